@@ -1,0 +1,1 @@
+"""The bundled data sets, each a CSV file with a YAML description."""

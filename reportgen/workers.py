@@ -1,0 +1,148 @@
+"""Where work runs: threads for passes over the rows, and one helper process for slow imports."""
+
+import importlib
+import mmap
+import multiprocessing
+import pickle
+import signal
+import tempfile
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Generic, Protocol, TypeVar
+
+import loky
+
+T = TypeVar("T")
+
+_MOST_THREADS = 8  # each holds a chunk in memory
+_CHUNKS_IN_MEMORY = 16
+
+
+class Runner(Protocol):
+    """Maps a function over chunks, in order."""
+
+    def map(self, function: Callable[[Any], T], chunks: Sequence[Any]) -> Iterator[T]: ...
+
+    def keep(self, function: Callable[[Any], Any], chunks: Sequence[Any]) -> Iterator[Any]:
+        """Like `map`, but results stay with the runner. It yields handles that later calls accept as chunks."""
+
+
+@dataclass(frozen=True)
+class _Spilled:
+    """A value on disk. Its arrays are mapped, so a pass pays only for the columns that it reads."""
+
+    path: Path
+    spans: tuple[slice, ...]
+
+    @classmethod
+    def write(cls, value: object, folder: Path) -> "_Spilled":
+        buffers: list[pickle.PickleBuffer] = []
+        outline = pickle.dumps(value, protocol=5, buffer_callback=buffers.append)
+        spans = []
+        with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file:
+            for buffer in buffers:
+                start = file.tell()
+                spans.append(slice(start, start + file.write(buffer.raw())))
+                file.write(bytes(-file.tell() % 64))
+            start = file.tell()
+            spans.append(slice(start, start + file.write(outline)))
+        return cls(Path(file.name), tuple(spans))
+
+    def read(self) -> Any:
+        with self.path.open("rb") as file:
+            view = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        *buffers, outline = (view[span] for span in self.spans)
+        return pickle.loads(outline, buffers=buffers)
+
+
+class LocalRunner:
+    """Threads on this machine: numpy and pyarrow release the interpreter lock for the heavy work."""
+
+    def __init__(self, scratch: Path) -> None:
+        self.scratch = scratch
+
+    def map(self, function: Callable[[Any], T], chunks: Sequence[Any]) -> Iterator[T]:
+        def call(chunk: Any) -> T:
+            return function(chunk.read() if isinstance(chunk, _Spilled) else chunk)
+
+        threads = min(cores(), len(chunks), _MOST_THREADS)
+        if threads <= 1:
+            yield from map(call, chunks)
+            return
+        # Few chunks are in flight at once, which keeps memory flat and an interrupt quick.
+        with ThreadPoolExecutor(threads) as pool:
+            running: deque[Future[T]] = deque()
+            for chunk in chunks:
+                running.append(pool.submit(call, chunk))
+                if len(running) > 2 * threads:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+
+    def keep(self, function: Callable[[Any], Any], chunks: Sequence[Any]) -> Iterator[Any]:
+        if len(chunks) <= _CHUNKS_IN_MEMORY:
+            return self.map(function, chunks)
+        return self.map(lambda chunk: _Spilled.write(function(chunk), self.scratch), chunks)
+
+
+def in_background(function: Callable[[], T]) -> Future[T]:
+    """On a thread that does not hold up the exit after an error or an interrupt."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(function())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+def cores() -> int:
+    return int(loky.cpu_count())
+
+
+class Task(Generic[T]):
+    """A call that starts in the helper process, or runs here when its result is needed and there is no helper."""
+
+    def __init__(self, function: Callable[..., T], *arguments: Any) -> None:
+        self._call = (function, arguments)
+        self._future: Future[T] | None = None
+        if cores() > 1 and not multiprocessing.current_process().daemon:
+            with suppress(OSError, BrokenExecutor):
+                self._future = _helper().submit(function, *arguments)
+
+    @cached_property
+    def result(self) -> T:
+        function, arguments = self._call
+        if self._future:
+            with suppress(BrokenExecutor):
+                return self._future.result()
+        return function(*arguments)
+
+
+def preload(*modules: str) -> None:
+    """Have the helper import modules while this process does something else."""
+    Task(_import, modules)
+
+
+def _import(modules: Sequence[str]) -> None:
+    for module in modules:
+        importlib.import_module(module)
+
+
+def _helper() -> Any:
+    # loky starts a fresh interpreter without re-running the caller's script, so no __main__ guard is needed.
+    single_threaded = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    return loky.get_reusable_executor(max_workers=1, timeout=3600, initializer=_start_helper, env=single_threaded)
+
+
+def _start_helper() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process reports an interrupt, once

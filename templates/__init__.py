@@ -1,0 +1,1 @@
+"""The HTML template with its styles and its script."""

@@ -1,0 +1,1 @@
+"""Text to terms, and terms to a design matrix."""

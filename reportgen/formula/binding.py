@@ -1,0 +1,79 @@
+"""Checks expressions against the columns' types, and ties quoted levels and dates to their columns."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Protocol
+
+from reportgen.errors import quoted, refusal
+from reportgen.formula import expression as ex
+from reportgen.formula.expression import Binary, Call, Expression, Literal, Name, Number
+from reportgen.formula.terms import Formula, Term
+
+
+class TypedColumn(Protocol):
+    @property
+    def is_category(self) -> bool: ...
+
+    def encode(self, text: str) -> float:
+        """The number that stands for a typed value in this column."""
+
+
+Columns = Mapping[str, TypedColumn]
+
+
+def is_categorical(variable: Expression, columns: Columns) -> bool:
+    if isinstance(variable, Name):
+        return columns[variable.column].is_category
+    return isinstance(variable, Call) and variable.function == "factor"
+
+
+def bind_term(term: Term, columns: Columns) -> Term:
+    def variable(expression: Expression) -> Expression:
+        if isinstance(expression, Call) and expression.function == "factor":
+            inner = expression.argument
+            return inner if is_categorical(inner, columns) else Call("factor", bind(inner, columns))
+        return expression if isinstance(expression, Name) else bind(expression, columns)
+
+    return tuple(dict.fromkeys(map(variable, term)))
+
+
+def bind_formula(formula: Formula, columns: Columns) -> Formula:
+    if is_categorical(formula.response, columns):
+        name = ex.variable_name(formula.response)
+        fix = f'Linear regression needs a numeric response. For the share of one level, write I({name} == "level") ~ ….'
+        raise refusal(f"The response {quoted(name)} is a category.", fix)
+    terms = tuple(dict.fromkeys(bind_term(term, columns) for term in formula.terms))
+    return replace(formula, response=bind(formula.response, columns), terms=terms)
+
+
+def bind(expression: Expression, columns: Columns) -> Expression:
+    """An expression that must be numeric throughout, apart from what it compares."""
+    match expression:
+        case Binary(operator, left, right) if operator in ex.COMPARISONS:
+            if isinstance(right, Name) and not isinstance(left, Name) and _is_value_of(left, right, columns):
+                return Binary(operator, _literal(left, right, operator, columns), right)
+            if isinstance(left, Name) and _is_value_of(right, left, columns):
+                return Binary(operator, left, _literal(right, left, operator, columns))
+            return Binary(operator, bind(left, columns), bind(right, columns))
+        case Binary(operator, left, right):
+            return Binary(operator, bind(left, columns), bind(right, columns))
+        case Literal(text):
+            raise refusal(f"{quoted(text)} is neither a number nor a column.", "Put a column's name in `backticks`.")
+        case _ if is_categorical(expression, columns):
+            name = quoted(ex.variable_name(expression))
+            raise refusal(f"{name} is a category, so it cannot be used in arithmetic.", "Use it as a term of its own.")
+        case Call(function, argument):
+            return Call(function, bind(argument, columns))
+    return expression
+
+
+def _is_value_of(value: Expression, name: Name, columns: Columns) -> bool:
+    return isinstance(value, Literal) or (isinstance(value, Number) and columns[name.column].is_category)
+
+
+def _literal(value: Expression, name: Name, operator: str, columns: Columns) -> Literal:
+    column = columns[name.column]
+    if column.is_category and operator not in ("==", "!="):
+        raise refusal(f"{quoted(name.column)} is a category, so it has no order.", "Compare it with == or !=.")
+    text = value.text if isinstance(value, Literal) else ex.spell(value)
+    return Literal(text, column.encode(text))

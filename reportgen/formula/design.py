@@ -1,0 +1,93 @@
+"""Terms and rows to a design matrix. A design remembers its encodings, so new cases are encoded the same way."""
+
+import itertools
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from reportgen import limits
+from reportgen.arrays import Array, Values
+from reportgen.formula.expression import Expression, Learnt, evaluate, variable_name
+from reportgen.formula.terms import Formula, Term, term_name
+
+
+@dataclass(frozen=True)
+class Level:
+    value: float
+    label: str
+
+
+@dataclass(frozen=True)
+class Coefficient:
+    """One column of the design: a product of numeric variables and indicators of levels."""
+
+    term: Term
+    levels: tuple[Level | None, ...]
+
+    @property
+    def name(self) -> str:
+        parts = zip(self.term, self.levels, strict=True)
+        return ":".join(variable_name(v) + (f"[{level.label}]" if level else "") for v, level in parts) or "Intercept"
+
+
+@dataclass(frozen=True)
+class Design:
+    formula: Formula
+    levels: Mapping[Expression, tuple[Level, ...]]  # of each categorical variable, the reference first
+    learnt: Learnt
+
+    @cached_property
+    def coefficients(self) -> tuple[Coefficient, ...]:
+        found = [Coefficient((), ())] if self.formula.intercept else []
+        has_constant = self.formula.intercept
+        earlier: list[frozenset[Expression]] = []
+        for term in self.formula.terms:
+            choices: list[tuple[Level | None, ...]] = []
+            for variable in term:
+                if variable not in self.levels:
+                    choices.append((None,))
+                    continue
+                # R's rule: the reference level is dropped when the rest of the term is already in the model.
+                rest = frozenset(term) - {variable}
+                covered = has_constant and (not rest or any(rest <= other for other in earlier))
+                choices.append(self.levels[variable][covered:])
+                has_constant = True
+            count = len(found) + math.prod(map(len, choices))
+            limits.enforce(
+                count, limits.COEFFICIENTS, "coefficients in this model", "Use fewer levels or interactions."
+            )
+            found += [Coefficient(term, levels[::-1]) for levels in itertools.product(*reversed(choices))]
+            earlier.append(frozenset(term))
+        return tuple(found)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(coefficient.name for coefficient in self.coefficients)
+
+    @cached_property
+    def positions(self) -> dict[Term, list[int]]:
+        """The columns of each term."""
+        positions: dict[Term, list[int]] = {term: [] for term in self.formula.terms}
+        for index, coefficient in enumerate(self.coefficients):
+            if coefficient.term:
+                positions[coefficient.term].append(index)
+        return positions
+
+    @property
+    def term_positions(self) -> dict[str, list[int]]:
+        return {term_name(term): positions for term, positions in self.positions.items()}
+
+    def response(self, values: Values) -> Array:
+        return evaluate(self.formula.response, values, self.learnt)
+
+    def matrix(self, values: Values, rows: int) -> Array:
+        variables = {variable: evaluate(variable, values, self.learnt) for variable in self.formula.variables}
+        matrix = np.ones((rows, len(self.coefficients)), order="F")
+        with np.errstate(all="ignore"):
+            for column, coefficient in zip(matrix.T, self.coefficients, strict=True):
+                for variable, level in zip(coefficient.term, coefficient.levels, strict=True):
+                    column *= variables[variable] == level.value if level else variables[variable]
+        return matrix

@@ -1,0 +1,138 @@
+"""The spec's keys, types and defaults. The descriptions feed the JSON Schema."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from reportgen import limits
+
+Format = Literal["html", "pdf", "docx", "json"]
+FORMATS: tuple[Format, ...] = get_args(Format)
+SectionName = Literal[
+    "data", "diagnostics", "comparison", "gradient_descent", "cross_check", "working", "methods", "code"
+]
+ErrorKind = Literal["classical", "HC0", "HC1", "HC2", "HC3"]
+
+
+def _as_text(value: Any) -> Any:
+    return str(value) if isinstance(value, bool | int | float) or hasattr(value, "isoformat") else value
+
+
+def _any_case(choices: tuple[str, ...]) -> BeforeValidator:
+    spellings = {choice.casefold(): choice for choice in choices}
+    return BeforeValidator(lambda value: spellings.get(value.casefold(), value) if isinstance(value, str) else value)
+
+
+def _one_or_more(item: Any) -> Any:
+    """A list in which a single item may stand without brackets."""
+    wrap: Callable[[Any], Any] = lambda value: value if isinstance(value, list | tuple) else [value]  # noqa: E731
+    return BeforeValidator(wrap, json_schema_input_type=list[item] | item)
+
+
+Text = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=str | float | bool)]
+Rate = Annotated[float, Field(gt=0, le=1e12)]
+Start = Annotated[float, Field(ge=-limits.LARGEST_VALUE, le=limits.LARGEST_VALUE)]
+Case = dict[Text, Text]
+AnyCaseFormat = Annotated[Format, _any_case(FORMATS)]
+
+
+class _Keys(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class ColumnSpec(_Keys):
+    label: Text | None = Field(None, description="What the column measures, as it would read inside a sentence.")
+    unit: Text | None = Field(None, description="For example kg, $1000 or %.")
+    type: Literal["number", "category", "date"] | None = Field(None, description="Overrides the type that is found.")
+    reference: Text | None = Field(None, description="The level that the others are compared with.")
+    missing: Annotated[list[Text], _one_or_more(Text)] | None = Field(None, description="Cells that mean no value.")
+    decimal: Literal["point", "comma"] | None = Field(None, description="The decimal mark, where cells leave it open.")
+    date_order: Literal["dmy", "mdy"] | None = Field(None, description="Day or month first, where cells leave it open.")
+
+
+class DescentSpec(_Keys):
+    learning_rate: Literal["auto", "cross_validate"] | Rate = Field("auto", description="The size of a step.")
+    compare_rates: Annotated[list[Rate], _one_or_more(Rate)] = Field([], max_length=8, description="Rates to draw.")
+    steps: int | None = Field(None, ge=0, le=limits.STEPS, description="Exactly this many updates.")
+    start: Literal["zeros", "random"] | list[Start] = Field("zeros", description="Or one number per coefficient.")
+    scale: bool = Field(True, description="Standardise the predictors.")
+    loss: Literal["mse", "half_mse"] = Field("mse", description="The gradient of half_mse has no factor 2.")
+    batch_size: Literal["all"] | Annotated[int, Field(ge=1)] = Field("all", description="1 is online learning.")
+    shuffle: bool = Field(False, description="Shuffle the rows before each pass.")
+    momentum: Literal["auto"] | Annotated[float, Field(ge=0, lt=1)] = Field("auto", description="From 0 to below 1.")
+
+
+class Clustered(_Keys):
+    cluster: Text = Field(description="The column whose values define the clusters.")
+
+
+class Change(_Keys):
+    start: Case = Field(alias="from")
+    to: Case
+
+
+Terms = Annotated[list[Text], _one_or_more(Text), Field(min_length=1)]
+
+
+class ModelSpec(_Keys):
+    formula: Text = Field(description="In R's notation, for example price ~ area + garage.")
+    name: Text | None = Field(None, description="The model's heading.")
+    weights: Text | None = Field(None, description="A column, or arithmetic on columns, for weighted least squares.")
+    standard_errors: Annotated[ErrorKind, _any_case(get_args(ErrorKind))] | Clustered = "classical"
+    predict: Annotated[list[Case], _one_or_more(Case)] = Field([], max_length=limits.CASES, description="New cases.")
+    changes: Annotated[list[Change], _one_or_more(Change)] = Field(
+        [], max_length=limits.CASES, description="Differences between two cases."
+    )
+    tests: list[Terms] = Field([], max_length=limits.CASES, description="Each list of terms gets one joint F test.")
+    note: Text | None = Field(None, description="Your own paragraph, in Markdown.")
+    gradient_descent: DescentSpec | None = Field(None, description="Overrides the report's settings, key by key.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_formula(cls, value: Any) -> Any:
+        return {"formula": value} if isinstance(value, str) else value
+
+
+class ValidationSpec(_Keys):
+    test_fraction: float = Field(0.25, gt=0, lt=1, description="The share of rows held out for testing.")
+    folds: int = Field(10, ge=2, le=limits.FOLDS, description="The number of folds in cross-validation.")
+
+
+class OutputSpec(_Keys):
+    folder: Text = Field("reports", description="Relative to the spec.")
+    formats: Annotated[list[AnyCaseFormat], _one_or_more(Format)] = Field(["html", "pdf"], min_length=1)
+    paper: Annotated[Literal["a4", "letter"], _any_case(("a4", "letter"))] = "a4"
+    stylesheet: Text | None = Field(None, description="A CSS file of your own, applied after the built-in styles.")
+
+
+class Spec(_Keys):
+    """A reportgen spec: the data to read and the models to fit."""
+
+    data: Text = Field(description="A bundled data set's name, a path with a suffix, or a glob.")
+    models: Annotated[list[ModelSpec], _one_or_more(ModelSpec | str)] = Field(min_length=1, max_length=limits.MODELS)
+    title: Text | None = None
+    author: Text | None = None
+    course: Text | None = None
+    date: Text | None = None
+    note: Text | None = Field(None, description="Your own introduction, in Markdown.")
+    sheet: Text | None = Field(None, description="The sheet of a workbook.")
+    header: list[Text] | None = Field(None, min_length=1, description="Column names, for a file that has none.")
+    encoding: Text | None = Field(None, description="For text that is not UTF-8, UTF-16 or Windows-1252.")
+    observation: Text | None = Field(None, description="What one row is, in the singular.")
+    filter: Text | None = Field(None, description="Comparisons joined by and and or; other rows are left out.")
+    columns: dict[Text, ColumnSpec] = Field({}, description="Labels, units and types, by column name.")
+    confidence: float = Field(0.95, ge=0.5, le=0.9999, description="The level of every interval.")
+    each_predictor: bool = Field(False, description="Also fit one simple regression per predictor.")
+    gradient_descent: DescentSpec = DescentSpec()
+    validation: ValidationSpec | None = Field(None, description="A train/test split and k-fold cross-validation.")
+    seed: int = Field(0, ge=0, lt=2**32, description="Fixes every random choice.")
+    omit: Annotated[list[SectionName], _one_or_more(SectionName)] = Field([], description="Sections to leave out.")
+    output: OutputSpec = OutputSpec()
+
+    def descent_for(self, model: ModelSpec) -> DescentSpec:
+        own = model.gradient_descent.model_dump(exclude_unset=True) if model.gradient_descent else {}
+        return self.gradient_descent.model_copy(update=own)
+
+    def with_output(self, **changes: Any) -> Self:
+        return self.model_copy(update={"output": self.output.model_copy(update=changes)})

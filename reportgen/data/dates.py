@@ -1,0 +1,53 @@
+"""Cells of text as dates, counted in days from 1970."""
+
+import re
+import warnings
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from reportgen.arrays import Array
+
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_TIME = r"([ T]\d\d?:\d\d(:\d\d(\.\d+)?)? ?([ap]m|Z|UTC|[-+]\d\d:?\d\d)?)?"
+_DAY_OR_MONTH_FIRST = re.compile(rf"(\d\d?)([-/.])(\d\d?)\2(\d{{4}}|\d\d){_TIME}", re.IGNORECASE)
+_ONE_READING = re.compile(
+    rf"(\d{{4}}[-/.]\d\d?[-/.]\d\d?|(19|20)\d\d-(0\d|1[0-2])|\d\d?[- ]{_MONTH}[- ,]+(\d{{4}}|\d\d)"
+    rf"|{_MONTH}[- ](\d\d?,? )?\d{{4}}){_TIME}",
+    re.IGNORECASE,
+)
+_EPOCH = datetime(1970, 1, 1)
+
+
+def looks_like_date(text: str) -> bool:
+    return bool(_ONE_READING.fullmatch(text) or _DAY_OR_MONTH_FIRST.fullmatch(text))
+
+
+def read_dates(texts: Sequence[str]) -> Array:
+    """Two columns: the days if the day comes first, and if the month does. NaN where that gives no date."""
+    import pandas as pd
+
+    days = np.full((len(texts), 2), np.nan)
+    for order in (0, 1):
+        with warnings.catch_warnings(action="ignore"):
+            spelt = [_unambiguous(text, day_first=not order) for text in texts]
+            stamps = pd.to_datetime(spelt, format="mixed", errors="coerce", utc=True)
+        days[:, order] = (stamps - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
+    return days
+
+
+def _unambiguous(text: str, day_first: bool) -> str:
+    """pandas swaps day and month when one reading is impossible; a month's name leaves it no choice."""
+    match = _DAY_OR_MONTH_FIRST.fullmatch(text)
+    if not match:
+        return text
+    day, month = map(int, match.group(1, 3) if day_first else match.group(3, 1))
+    if not (1 <= month <= 12 and 1 <= day <= 31) or (match[2] == "." and not day_first):
+        return ""
+    year = int(match[4]) + (0 if len(match[4]) == 4 else 2000 if int(match[4]) < 69 else 1900)
+    return f"{day} {'JanFebMarAprMayJunJulAugSepOctNovDec'[3 * month - 3 : 3 * month]} {year}{match[5] or ''}"
+
+
+def iso_date(days: float) -> str:
+    return (_EPOCH + timedelta(days=float(np.floor(days)))).date().isoformat()

@@ -1,0 +1,200 @@
+"""Takes out the rows of a table's body that are not observations: blanks, notes, totals and repeated headers."""
+
+import re
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reportgen.arrays import Array
+from reportgen.data.layout import Layout, Row, cell_kind, extent, is_blank, show_row
+from reportgen.data.numbers import Numeral, read_number
+from reportgen.data.table import Block, Skipped, to_numpy
+from reportgen.errors import quoted, refusal
+from reportgen.formula.names import fold, tidy
+
+_TOTAL = r"(grand |sub-? ?)?totals?|sum|summe|gesamt|insgesamt|totale|totaal|suma|somme|итого|всего|合计|合計"
+_SUMMARY = (
+    r"averages?|avg|means?|median|min(imum)?|max(imum)?|count|sd|stdev|std\.?( ?dev\.?)?|standard deviation"
+    r"|variance|mittelwert|durchschnitt|moyenne|promedio|overall|all"
+)
+_LABEL = re.compile(rf"(?:^|\W)({_TOTAL}|{_SUMMARY})(?:$|\W)")
+_NOTE = re.compile(r"(#|//|\*|©|notes?\b|sources?\b|quelle\b)", re.IGNORECASE)
+_STATISTICS: tuple[Callable[[Array], float], ...] = (
+    np.sum,
+    np.mean,
+    np.median,
+    np.min,
+    np.max,
+    len,
+    lambda values: float(np.std(values, ddof=1)),
+    lambda values: float(np.var(values, ddof=1)),
+)
+_TAIL_ROWS = 30
+_LABEL_COLUMNS = 3
+_MOST_CHECKED = 2_000  # more rows than this with such a label are a level, not totals
+
+
+def is_note(row: Row, layout: Layout, stands_apart: bool) -> bool:
+    """`stands_apart`: the row is at the foot of the table, or has the wrong number of fields."""
+    filled = [(index, tidy(cell)) for index, cell in enumerate(row) if cell.strip()]
+    index, first = filled[0]
+    if cell_kind(first) != "text" or len(layout.names) == 1 or first[0].isdigit():
+        return False
+    if len(filled) == 1:
+        return stands_apart or (index in layout.numeric and (" " in first or bool(_NOTE.match(first))))
+    numbers = sum(cell_kind(cell) == "number" for index, cell in filled if index in layout.numeric)
+    marked = bool(_NOTE.match(first)) and not re.match(r"#\s?\d", first)
+    return marked and (index in layout.numeric or (stands_apart and numbers < len(layout.numeric)))
+
+
+def observations(columns: Sequence[pa.Array], layout: Layout, is_last: bool, where: str) -> Block:
+    body = _Body(columns, layout, where)
+    body.remove_by_look()
+    foot = body.remove_foot_notes() if is_last else []
+    body.remove_totals(foot)
+    if not body.kept.all():
+        mask = pa.array(body.kept)
+        columns = [column.filter(mask) for column in columns]
+    skipped = tuple(body.skipped[index] for index in sorted(body.skipped))
+    return Block(dict(zip(layout.names, columns, strict=True)), int(body.kept.sum()), skipped)
+
+
+class _Body:
+    def __init__(self, columns: Sequence[pa.Array], layout: Layout, where: str) -> None:
+        self.columns, self.layout, self.where = columns, layout, where
+        self.kept = np.ones(len(columns[0]), dtype=bool)
+        self.skipped: dict[int, Skipped] = {}
+        self._numbers: dict[int, Array] = {}
+        # An observation nearly always starts a numeric cell with a digit; only the others get a closer look.
+        self._numeric_start = [_starts_with_digit(column) for column in columns[:_LABEL_COLUMNS]]
+
+    def row(self, index: int) -> list[str]:
+        return [column[index].as_py() for column in self.columns]
+
+    def remove(self, index: int, skipped: Skipped | None) -> None:
+        self.kept[index] = False
+        if skipped:
+            self.skipped[index] = skipped
+
+    def remove_by_look(self) -> None:
+        suspects = self.kept.copy()
+        for position in sorted(self.layout.numeric & set(range(len(self.columns))))[:4]:
+            if suspects.any():
+                suspects &= ~_starts_with_digit(self.columns[position])
+        for index in np.flatnonzero(suspects).tolist():
+            row = self.row(index)
+            if is_blank(row):
+                self.remove(index, None)
+            elif tuple(map(fold, row[: extent(row)])) == self.layout.header:
+                self.remove(index, Skipped("header", show_row(row)))
+            elif is_note(row, self.layout, stands_apart=False):
+                self.remove(index, Skipped("note", show_row(row)))
+
+    def remove_foot_notes(self) -> list[int]:
+        """Returns the run of rows at the foot that may be summaries, from the top down."""
+        foot: list[int] = []
+        for index in np.flatnonzero(self.kept)[: -_TAIL_ROWS - 1 : -1].tolist():
+            row = self.row(index)
+            if is_blank(row) or is_note(row, self.layout, stands_apart=True):
+                self.remove(index, None if is_blank(row) else Skipped("note", show_row(row)))
+                continue
+            if self._label(row) or not foot:
+                foot.insert(0, index)
+            if not self._label(row):
+                break
+        return foot
+
+    def _label(self, row: Row) -> str:
+        cells = [fold(cell) for cell in row[:_LABEL_COLUMNS]]
+        return next((cell for cell in cells if _LABEL.search(cell)), "")
+
+    def _labelled_rows(self) -> list[int]:
+        found = np.zeros_like(self.kept)
+        for column, numeric_start in zip(self.columns, self._numeric_start, strict=False):
+            if not numeric_start.all():
+                pattern = rf"(^|\W)({_TOTAL})($|\W)|^\W*({_SUMMARY})\W*$"
+                found |= to_numpy(pc.match_substring_regex(column, pattern, ignore_case=True))
+        return np.flatnonzero(found & self.kept).tolist()
+
+    def remove_totals(self, foot: list[int]) -> None:
+        labelled = self._labelled_rows()
+        group_start = 0
+        for index in sorted({*(labelled if len(labelled) <= _MOST_CHECKED else ()), *foot}):
+            row = self.row(index)
+            label = self._label(row)
+            is_total = bool(re.search(_TOTAL, label))
+            if not label:
+                summary = self._adds_up(index, 0, _STATISTICS[:1], strict=True)
+            elif index in foot and self._is_unique(label, labelled, index):
+                summary = self._judge_foot(index, label)
+            else:
+                summary = is_total and any(self._adds_up(index, top, _STATISTICS[:1]) for top in {group_start, 0})
+            if summary:
+                self.remove(index, Skipped("total", show_row(row)))
+                group_start = index + 1
+
+    def _is_unique(self, label: str, labelled: list[int], index: int) -> bool:
+        others = (other for other in labelled if other != index and self.kept[other])
+        return not any(self._label(self.row(other)) == label for other in others)
+
+    def _judge_foot(self, index: int, label: str) -> bool:
+        bare = label.strip(":=. ")
+        if re.fullmatch(_TOTAL, bare) or self._adds_up(index, 0, _STATISTICS if len(label) < 20 else _STATISTICS[:1]):
+            return True
+        if re.fullmatch(_SUMMARY, bare) and bare != "max":  # Max is more often a name
+            what = f"The last row, {quoted(show_row(self.row(index)))}, looks like a summary but does not add up."
+            raise refusal(what, "Delete it if it is a summary, or move it up if it is an observation.", self.where)
+        return False
+
+    def _adds_up(
+        self, index: int, top: int, statistics: Sequence[Callable[[Array], float]], strict: bool = False
+    ) -> bool:
+        """Whether the row's numbers summarise the rows from `top` down to it. With no label, all of them must."""
+        row = self.row(index)
+        cells = {at: numeral for at in self.layout.numeric if at < len(row) and (numeral := read_number(tidy(row[at])))}
+        above = top + np.flatnonzero(self.kept[top:index])
+        if strict and (len(above) < 5 or (len(cells) == 1 and len(self.columns) == 1)):
+            return False
+        hits = 0
+        for position, numeral in cells.items():
+            if strict and not self._exceeds_neighbour(numeral, position, int(above[-1])):
+                return False
+            values = self._column_numbers(position)[above]
+            hits += any(_summarises(numeral[mark], row[position], values[:, mark], statistics) for mark in (0, 1))
+            if strict and not hits:
+                return False
+        return hits > 0 and (hits == len(cells) if strict else 2 * hits >= len(cells))
+
+    def _exceeds_neighbour(self, numeral: Numeral, position: int, neighbour: int) -> bool:
+        """A cheap test that spares adding up a whole column: the row is not simply one more of the same."""
+        return numeral[:2] != (0, 0) and numeral != read_number(tidy(self.columns[position][neighbour].as_py()))
+
+    def _column_numbers(self, position: int) -> Array:
+        if position not in self._numbers:
+            try:
+                numbers = to_numpy(self.columns[position].cast(pa.float64()))
+                self._numbers[position] = np.column_stack([numbers, numbers])
+            except pa.ArrowInvalid:
+                numerals = (read_number(tidy(cell)) for cell in self.columns[position].to_pylist())
+                self._numbers[position] = np.array([numeral[:2] if numeral else (np.nan,) * 2 for numeral in numerals])
+        return self._numbers[position]
+
+
+def _summarises(value: float, typed: str, values: Array, statistics: Sequence[Callable[[Array], float]]) -> bool:
+    values = values[np.abs(values) < 1e150]
+    decimals = re.search(r"[.,](\d+)\D*$", typed)
+    rounding = 0.51 * 10.0 ** -len(decimals[1] if decimals else "") + 1e-9 * abs(value)
+    return len(values) > 1 and any(abs(statistic(values) - value) <= rounding for statistic in statistics)
+
+
+def _starts_with_digit(cells: pa.Array) -> Array:
+    """After an optional minus sign. Read straight from Arrow's buffers, as this runs on every row."""
+    _, offsets, data = cells.buffers()
+    if not data or not len(cells):
+        return np.zeros(len(cells), dtype=bool)
+    bounds = np.frombuffer(offsets, dtype=np.int32)[cells.offset : cells.offset + len(cells) + 1]
+    text = np.frombuffer(data, dtype=np.uint8)
+    first = bounds[:-1] + (text.take(bounds[:-1], mode="clip") == ord("-"))
+    return (text.take(first, mode="clip") - np.uint8(ord("0")) < 10) & (first < bounds[1:])

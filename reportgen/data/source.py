@@ -1,0 +1,109 @@
+"""From the spec's `data` to one table: finds the files and picks the reader for each."""
+
+import glob
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from reportgen.data.bundled import Bundled, bundled_names, find_bundled
+from reportgen.data.delimited import read_delimited
+from reportgen.data.layout import Hints
+from reportgen.data.table import Block, Piece, Table
+from reportgen.data.typed_files import read_frame, read_labelled, read_parquet
+from reportgen.encoding import read_bytes
+from reportgen.errors import Refusal, quoted, refusal, suggestion
+from reportgen.formula.names import Names, fold
+
+_ZIP_OR_OLD_EXCEL = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str  # as the report shows it, without the user's folders
+    paths: tuple[Path, ...] = ()
+    bundled: Bundled | None = None
+    frame: Any = None
+
+    def checksum(self) -> str:
+        digest = hashlib.sha256()
+        for path in self.paths:
+            with path.open("rb") as file:
+                hashlib.file_digest(file, lambda: digest)
+        return digest.hexdigest() if self.paths else ""
+
+
+def find_source(data: str, folder: Path) -> Source:
+    if bundled := find_bundled(data):
+        return Source(bundled.name, (bundled.path,), bundled)
+    if not data.isprintable() or len(data) > 1000:
+        fix = "In double quotes a backslash starts an escape. Write a Windows path in single quotes, or with /."
+        raise refusal(f"{quoted(data)} is not a file name.", fix)
+    typed = Path(data.replace("\\", "/")).expanduser()
+    path = folder / typed
+    if path.is_file():
+        return Source(path.name, (path,))
+    matches = sorted(folder / match for match in glob.glob(str(typed), root_dir=folder, recursive=True))  # noqa: PTH207
+    # Office keeps a lock file beside a workbook that is open.
+    if paths := tuple(match for match in matches if match.is_file() and not match.name.startswith("~$")):
+        return Source(path.name, paths)
+    nearby = [other.name for other in path.parent.glob("*.*") if other.suffix not in (".yaml", ".yml")]
+    fix = suggestion(path.name, [*nearby, *bundled_names()], "nearby files and bundled data sets")
+    raise refusal(f"There is no data file {quoted(path, 200)}.", fix)
+
+
+def read_table(source: Source, hints: Hints, scratch: Path) -> Table:
+    if source.frame is not None:
+        return read_frame(source.frame)
+    first, *others = tables = [_read_file(path, hints, scratch) for path in source.paths]
+    if not others:
+        return first
+    pieces = [
+        _FilePiece(piece, Names(table.names), str(path))
+        for path, table in zip(source.paths, tables, strict=True)
+        for piece in table.pieces
+    ]
+    shared = set.intersection(*({fold(name) for name in table.names} for table in tables))
+    return replace(
+        first,
+        pieces=tuple(pieces),
+        skipped=tuple(row for table in tables for row in table.skipped),
+        unnamed=first.unnamed | {name for name in first.names if fold(name) not in shared},
+        decimal=first.decimal if all(table.decimal == first.decimal for table in others) else None,
+    )
+
+
+def _read_file(path: Path, hints: Hints, scratch: Path) -> Table:
+    signature = read_bytes(path, 4)
+    try:
+        if signature in _ZIP_OR_OLD_EXCEL:
+            from reportgen.data.workbook import read_workbook
+
+            return read_workbook(path, hints)
+        if signature == b"PAR1":
+            return read_parquet(path)
+        if path.suffix.casefold() in (".dta", ".sav", ".zsav"):
+            return read_labelled(path)
+    except Refusal:
+        raise
+    except Exception as error:  # each library has errors of its own for a damaged file
+        fix = "If it opens in the program that made it, save it again from there, or as CSV."
+        raise refusal(f"The file cannot be read: {error}", fix, str(path)) from None
+    return read_delimited(path, hints, scratch)
+
+
+@dataclass(frozen=True)
+class _FilePiece:
+    """A piece of one file among several, whose columns may come in another order or case."""
+
+    piece: Piece
+    names: Names
+    where: str
+
+    def read(self, names: Sequence[str]) -> Block:
+        if absent := [name for name in names if name not in self.names]:
+            raise refusal(f"This file has no column {quoted(absent[0])}.", "Every file needs it.", self.where)
+        own = {name: self.names.resolve(name) for name in names}
+        block = self.piece.read(list(own.values()))
+        return replace(block, columns={name: block.columns[own[name]] for name in names})

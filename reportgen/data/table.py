@@ -1,0 +1,88 @@
+"""What every reader gives: column names, and pieces that can be read one at a time, on any machine."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+import numpy as np
+import pyarrow as pa
+
+from reportgen.arrays import Array
+
+Decimal = Literal["point", "comma"]
+CELLS_PER_PIECE = 1_000_000
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A row of the file that is not an observation."""
+
+    reason: Literal["title", "units", "total", "note", "header"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Block:
+    columns: Mapping[str, pa.Array]
+    rows: int
+    skipped: tuple[Skipped, ...] = ()
+
+
+class Piece(Protocol):
+    def read(self, names: Sequence[str]) -> Block: ...
+
+
+@dataclass(frozen=True)
+class Table:
+    names: tuple[str, ...]
+    pieces: tuple[Piece, ...]
+    kind: Literal["text", "workbook", "parquet", "stata", "spss", "frame"]
+    skipped: tuple[Skipped, ...] = ()
+    unnamed: frozenset[str] = frozenset()
+    categories: frozenset[str] = frozenset()  # columns that the file itself declares to be categories
+    labels: Mapping[str, str] = field(default_factory=dict)
+    units: Mapping[str, str] = field(default_factory=dict)
+    decimal: Decimal | None = None  # what the file as a whole suggests
+    layout: "Reading | None" = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a text file or a sheet was read, for a script that reads it again."""
+
+    skip: int  # lines above the first observation
+    width: int
+    delimiter: str = ""
+    encoding: str = "utf-8"
+    sheet: str = ""
+
+
+@dataclass(frozen=True)
+class HeldPiece:
+    """A piece that is already in memory."""
+
+    block: Block
+
+    def read(self, names: Sequence[str]) -> Block:
+        return Block({name: self.block.columns[name] for name in names}, self.block.rows, self.block.skipped)
+
+
+def held_pieces(block: Block) -> tuple[Piece, ...]:
+    size = max(1, CELLS_PER_PIECE // max(1, len(block.columns)))
+    return tuple(
+        HeldPiece(
+            Block(
+                {name: cells.slice(start, size) for name, cells in block.columns.items()},
+                min(size, block.rows - start),
+                () if start else block.skipped,
+            )
+        )
+        for start in range(0, max(1, block.rows), size)
+    )
+
+
+def to_numpy(array: pa.Array) -> Array:
+    """An Arrow array without nulls. Arrow's own method imports pandas, which takes longer than a small fit."""
+    if pa.types.is_boolean(array.type):
+        return to_numpy(array.cast(pa.uint8())).astype(bool)
+    return np.from_dlpack(array) if len(array) else np.empty(0, dtype=int)

@@ -1,0 +1,187 @@
+"""Decides each column's type from the profile of all its cells, or says why that cannot be done."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from reportgen import limits
+from reportgen.data.column import Column, Conversion, Kind, Unusable, level_key
+from reportgen.data.dates import iso_date
+from reportgen.data.numbers import ALWAYS_MISSING, DASHES, is_currency, read_number
+from reportgen.data.survey import MOST_SPELLINGS, Profile
+from reportgen.data.table import Decimal
+from reportgen.errors import Refusal, quoted, refusal
+from reportgen.formula.names import fold
+from reportgen.spec.schema import ColumnSpec
+
+MOST_LEVELS_FOR_DOT = 30
+
+
+@dataclass(frozen=True)
+class FileFacts:
+    where: str
+    decimal: Decimal | None
+    marks_missing_with_na: Callable[[], bool]  # may read the file again, so it is asked only when it matters
+
+
+def decide(name: str, profile: Profile, spec: ColumnSpec, facts: FileFacts) -> Column:
+    kind = spec.type or _likely_kind(profile)
+    column = Column(name, kind, spec.label, spec.unit, spec.reference)
+    rules = _Rules(column, profile, spec, facts)
+    try:
+        return rules.category() if kind == "category" else rules.measurement()
+    except Refusal as error:
+        return replace(column, problem=error.problems[0])
+
+
+def needs_text(column: Column, profile: Profile) -> bool:
+    """Whether the survey took cells for plain numbers that turn out to mean something else."""
+    if column.is_category:
+        return bool(profile.counts["plain"])
+    return column.kind == "number" and column.convention == 1 and "plain point" in profile.seen
+
+
+def _likely_kind(profile: Profile) -> Kind:
+    numbers, dates, words = (profile.counts[kind] for kind in ("number", "date", "word"))
+    distinct_words = sum(read_number(text) is None for text in profile.spellings) if words and numbers else 0
+    # Numbers among a few repeated words, such as "<0.5", are damaged numbers. Among many words they are codes.
+    share = 0.8 if distinct_words > MOST_LEVELS_FOR_DOT else 0.2
+    if words and max(numbers, dates) < share * (numbers + dates + words):
+        return "category"
+    if not numbers + dates:
+        return "category" if {"none", "na"} & set(map(fold, profile.missing)) and len(profile.missing) > 1 else "number"
+    return "date" if dates > numbers else "number"
+
+
+@dataclass(frozen=True)
+class _Rules:
+    column: Column
+    profile: Profile
+    spec: ColumnSpec
+    facts: FileFacts
+
+    def _refusal(self, what: str, advice: str, *settings: str) -> Refusal:
+        lines = " or ".join(f"`columns: {{{quoted(self.column.name, 200)}: {{{setting}}}}}`" for setting in settings)
+        return refusal(
+            what, f"{advice} {lines}." if lines else advice, f"{self.facts.where}, column {quoted(self.column.name)}"
+        )
+
+    def measurement(self) -> Column:
+        column, profile = self.column, self.profile
+        self._refuse_strays()
+        convention = self._date_order() if column.kind == "date" else self._decimal_mark()
+        low, high = float(profile.low[convention]), float(profile.high[convention])
+        size = max(abs(low), abs(high)) if low <= high else 0
+        if size and not limits.SMALLEST_SCALE <= size <= limits.LARGEST_VALUE:
+            raise self._refusal(f"Values of size {size:.0e} are beyond the limit.", "Express them in another unit.")
+        conversions = self._missing_conversion(dict(profile.missing))
+        if column.kind == "date" and low <= high:
+            origin = math.floor(low)
+            column = replace(column, origin=origin, unit="days")
+            conversions.append(Conversion("date", (iso_date(origin), profile.seen.get("both", ""))))
+        elif example := profile.seen.get("formatted") or profile.seen.get("second"):
+            numeral = read_number(example)
+            conversions.append(Conversion("formatted", (example,), value=numeral[convention] if numeral else math.nan))
+            column = replace(column, unit=column.unit or self._mark() or None)
+        unusable: Unusable | None = None
+        if low >= high:
+            unusable = "empty" if low > high else "constant"
+        elif profile.counts_rows and low in (0, 1):
+            unusable = "row numbers"
+        missing = frozenset(+profile.missing)
+        return replace(
+            column, convention=convention, conversions=tuple(conversions), unusable=unusable, missing=missing
+        )
+
+    def _refuse_strays(self) -> None:
+        profile, kind = self.profile, self.column.kind
+        other = "number" if kind == "date" else "date"
+        if count := profile.counts["word"] + profile.counts[other]:
+            strays = sorted(profile.examples.get("word", []) + profile.examples.get(other, []))[:5]
+            listed = ", ".join(f"{quoted(text)} in row {row}" for row, text in strays) or f"plain {other}s"
+            what = f"{count:,} of {profile.rows:,} cells {'is not a ' + kind if count == 1 else f'are not {kind}s'}: "
+            missing = f"missing: [{', '.join(dict.fromkeys(quoted(text) for _, text in strays))}]"
+            advice = "Correct the file, or say what is meant with"
+            raise self._refusal(what + listed + (", …" if count > 5 else "."), advice, missing, "type: category")
+        none = next((text for text in +profile.missing if text.casefold() == "none"), None)
+        if none and self.spec.missing is None and profile.low[0] == 1 and profile.high[0] <= 10:
+            what = f"Among these counts, {quoted(none)} could mean zero or a missing value."
+            raise self._refusal(what, "Replace it with 0, or add", f"missing: [{none}]", "type: category")
+
+    def _convention(self, declared: int | None, likely: int | None, mixed: str, settings: tuple[str, str]) -> int:
+        seen = self.profile.seen
+        proved = [index for index, key in enumerate(("first", "second")) if key in seen]
+        if len(proved) == 2:
+            what = f"The cells mix two {mixed}, as in {quoted(seen['first'])} and {quoted(seen['second'])}."
+            raise self._refusal(what, "Write them all in one way.")
+        if proved and declared not in (None, proved[0]):
+            example = seen[("first", "second")[proved[0]]]
+            raise self._refusal(f"{quoted(example)} contradicts the spec.", "Use", settings[proved[0]])
+        chosen = next((choice for choice in (*proved, declared, likely) if choice is not None), None)
+        if "both" not in seen and not proved:
+            return 0
+        if chosen is None:
+            raise self._refusal(f"{quoted(seen['both'])} can be read with two {mixed}.", "Settle it with", *settings)
+        return chosen
+
+    def _decimal_mark(self) -> int:
+        order: dict[str | None, int] = {"point": 0, "comma": 1}
+        settings = ("decimal: point", "decimal: comma")
+        return self._convention(order.get(self.spec.decimal), order.get(self.facts.decimal), "decimal marks", settings)
+
+    def _date_order(self) -> int:
+        declared = {"dmy": 0, "mdy": 1}.get(self.spec.date_order or "")
+        return self._convention(declared, None, "orders of day and month", ("date_order: dmy", "date_order: mdy"))
+
+    def _mark(self) -> str:
+        """The currency, percent sign or unit, which must be the same throughout."""
+        profile = self.profile
+        marks = [mark for mark in profile.marks if mark]
+        bare = profile.counts["number"] - sum(profile.marks[mark] for mark in marks)
+        if len(marks) > 1 or (marks and bare and not is_currency(marks[0])):
+            examples = [quoted(profile.seen[f"mark {mark}"]) for mark in marks[:2]] + ["bare numbers"]
+            what = f"The cells are in different units: there are both {examples[0]} and {examples[1]}."
+            raise self._refusal(what, "Write them all in one unit, or use", "type: category")
+        return "".join(marks)
+
+    def category(self) -> Column:
+        missing, conversions = self._missing_levels()
+        groups: dict[str, list[str]] = defaultdict(list)
+        for spelling, _ in sorted(self.profile.spellings.items(), key=lambda item: (-item[1], item[0])):
+            if spelling not in missing:
+                groups[level_key(spelling)].append(spelling)
+        conversions += [Conversion("merged", tuple(group)) for group in groups.values() if len(group) > 1]
+        column = replace(self.column, missing=missing, conversions=tuple(conversions))
+        if len(self.profile.spellings) > MOST_SPELLINGS or len(groups) > limits.LEVELS:
+            return replace(column, levels=None, unusable="many values")
+        numerals = {key: read_number(key) for key in groups}
+        values = {key: numeral.point for key, numeral in numerals.items() if numeral and not math.isnan(numeral.point)}
+        keys = sorted(groups, key=lambda key: (values[key] if len(values) == len(groups) else 0, key))
+        unusable: Unusable | None = None
+        if len(keys) < 2:
+            unusable = "constant" if keys else "empty"
+        elif len(keys) > MOST_LEVELS_FOR_DOT and not self.spec.type:
+            unusable = "many values"
+        return replace(column, levels=tuple(groups[key][0] for key in keys), unusable=unusable)
+
+    def _missing_levels(self) -> tuple[frozenset[str], list[Conversion]]:
+        found = dict(+self.profile.missing)
+        if self.spec.missing is not None:
+            tokens = {"", *map(fold, self.spec.missing)}
+        else:
+            tokens = ALWAYS_MISSING | (frozenset() if "+" in self.profile.spellings else DASHES)
+        missing = {text: count for text, count in found.items() if text.casefold() in tokens}
+        conversions = self._missing_conversion(missing)
+        na = {text: count for text, count in found.items() if text.casefold() == "na"}
+        if na and self.spec.missing is None:
+            # NA is North America or Namibia, unless the file's numeric columns show that it means missing.
+            is_missing = "NA" in na and self.facts.marks_missing_with_na()
+            conversions.append(Conversion("NA missing" if is_missing else "NA level", tuple(na), sum(na.values())))
+            missing |= na if is_missing else {}
+        return frozenset(missing), conversions
+
+    @staticmethod
+    def _missing_conversion(missing: dict[str, int]) -> list[Conversion]:
+        typed = {text: count for text, count in missing.items() if text and count}
+        return [Conversion("missing", tuple(sorted(typed)), sum(typed.values()))] if typed else []

@@ -1,0 +1,1 @@
+"""Runs what the spec asks for and decides the findings."""

@@ -1,0 +1,21 @@
+"""Runs the statsmodels cross-check in the helper process, while the rest of the analysis goes on."""
+
+from functools import cached_property
+
+from reportgen.analysis.fitted import Fitted
+from reportgen.regression.crosscheck import CrossCheck, compare, fit_with_statsmodels, is_minimum
+from reportgen.regression.factor import Factor
+from reportgen.regression.fit import solve
+from reportgen.workers import Task
+
+
+class PendingCheck:
+    def __init__(self, model: Fitted) -> None:
+        # On a sample, statsmodels is compared with our own solver on that sample, and Xᵀr = 0 covers all rows.
+        self._fit = solve(Factor.of(model.problem)) if model.is_sampled else model.fit
+        self._is_minimum = is_minimum(model.fit, model.sums.totals["q_powers"][2])
+        self._reference = Task(fit_with_statsmodels, model.problem, self._fit.kept)
+
+    @cached_property
+    def result(self) -> CrossCheck:
+        return compare(self._fit, self._reference.result, self._is_minimum)

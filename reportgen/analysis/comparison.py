@@ -1,0 +1,128 @@
+"""Models against one another: nested F tests, which one to prefer, and one simple regression per predictor."""
+
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reportgen.analysis.census import take_census
+from reportgen.analysis.fitted import Fitted
+from reportgen.analysis.model import ModelResult
+from reportgen.analysis.passes import Passes
+from reportgen.analysis.planning import Plan
+from reportgen.analysis.selection import Selection
+from reportgen.data.dataset import Dataset
+from reportgen.errors import Refusal
+from reportgen.formula.design import Design
+from reportgen.formula.expression import Expression
+from reportgen.formula.terms import Formula
+from reportgen.regression.distributions import Test
+from reportgen.regression.factor import Factor
+from reportgen.regression.fit import solve
+from reportgen.regression.inference import Inference, nested_test, simple_fit
+
+
+@dataclass(frozen=True)
+class Nested:
+    reduced: Fitted
+    full: Fitted
+    test: Test
+    r_squared_gain: float  # on the rows that both have
+    n: int
+
+
+def compare_neighbours(models: Sequence[Fitted], dataset: Dataset) -> list[Nested]:
+    found = []
+    for pair in itertools.pairwise(models):
+        reduced, full = sorted(pair, key=lambda model: model.fit.rank)
+        if _is_nested(reduced, full):
+            fit = reduced.fit
+            if reduced.census.signature != full.census.signature:
+                fit = Passes(dataset, full.plan.selection, reduced.design).fit()
+            gain = (fit.rss - full.fit.rss) / full.fit.tss if fit.intercept == full.fit.intercept else math.nan
+            found.append(Nested(reduced, full, nested_test(fit, full.fit), max(gain, 0.0), full.fit.n))
+    return found
+
+
+def _outcome(model: Fitted) -> tuple[Expression, Expression | None]:
+    return model.formula.response, model.plan.selection.weights
+
+
+def _is_nested(reduced: Fitted, full: Fitted) -> bool:
+    same_inputs = set(reduced.formula.predictors) <= set(full.formula.predictors)
+    if _outcome(reduced) != _outcome(full) or reduced.fit.rank == full.fit.rank or not same_inputs:
+        return False
+    if set(reduced.design.coefficients) <= set(full.design.coefficients):
+        return True
+    # Otherwise by span: x lies within factor(x), and within center(x) + z.
+    extra = reduced.design.matrix(full.kept.values, len(full.kept))
+    both = solve(Factor.of(replace(full.problem, x=np.hstack([full.problem.x, extra]))))
+    return bool(both.kept.max() < full.fit.width)
+
+
+@dataclass(frozen=True)
+class Preference:
+    """Among models of the same response on the same rows."""
+
+    candidates: tuple[ModelResult, ...]
+    choice: ModelResult
+    lowest_aic: ModelResult
+    lowest_bic: ModelResult
+    lowest_loo: ModelResult | None
+
+
+def prefer(results: Sequence[ModelResult]) -> list[Preference]:
+    groups: dict[object, list[ModelResult]] = defaultdict(list)
+    for result in results:
+        if not result.model.fit.is_perfect:
+            groups[_outcome(result.model), result.model.census.signature].append(result)
+    preferences = []
+    for group in (group for group in groups.values() if len(group) > 1):
+        best = min(group, key=lambda result: result.model.fit.aic)
+        # Within two points of AIC the data cannot tell models apart, so the smallest of them wins.
+        close = [result for result in group if result.model.fit.aic < best.model.fit.aic + 2]
+        has_loo = all(math.isfinite(result.loo_rmse) for result in group)
+        preferences.append(
+            Preference(
+                tuple(group),
+                min(close, key=lambda result: (result.model.fit.rank, round(result.model.fit.aic, 6))),
+                best,
+                min(group, key=lambda result: result.model.fit.bic),
+                min(group, key=lambda result: result.loo_rmse) if has_loo else None,
+            )
+        )
+    return preferences
+
+
+@dataclass(frozen=True)
+class Single:
+    """The first model's response on one predictor alone, unweighted and with classical errors."""
+
+    variable: Expression
+    design: Design
+    inference: Inference
+
+
+def fit_singles(plan: Plan, models: Sequence[Fitted]) -> list[Single]:
+    response = models[0].formula.response
+    whole = [
+        m for m in models if _outcome(m) == (response, None) and m.fit.intercept and not m.census.left_out["missing"]
+    ]
+    singles = []
+    for variable in plan.single_predictors:
+        formula = Formula("", response, ((variable,),), intercept=True)
+        with suppress(Refusal):  # one that cannot be fitted, such as a constant, is simply not listed
+            if host := next((model for model in whole if (variable,) in model.design.positions), None):
+                design = replace(host.design, formula=formula)
+                fit = simple_fit(host.fit.factor, host.design.positions[variable,])
+            else:
+                selection = Selection(formula, plan.filter, None, None)
+                design, _ = take_census(plan.dataset, selection)
+                fit = Passes(plan.dataset, selection, design).fit()
+            if fit.rank > 1:
+                singles.append(Single(variable, design, Inference(fit, plan.spec.confidence)))
+    return singles

@@ -1,0 +1,129 @@
+"""Turns the spec's gradient-descent settings into a run, and measures where it ended."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reportgen.analysis.fitted import Fitted
+from reportgen.arrays import Array
+from reportgen.errors import Problem, Refusal
+from reportgen.progress import announce
+from reportgen.regression import tuning
+from reportgen.regression.crosscheck import agreeing_digits
+from reportgen.regression.descent import Batches, Plan, Run, descend
+from reportgen.regression.surface import Surface
+from reportgen.spec.schema import DescentSpec, Spec
+
+_COMPARED_STEPS = 60
+_MOST_COMPARED_STEPS = 5_000
+
+
+@dataclass(frozen=True)
+class Gap:
+    """How far some weights are from least squares."""
+
+    estimates: Array
+    digits: Array
+    worst: int  # the position of the coefficient that is furthest off
+    wrong_signs: tuple[int, ...]
+    excess_loss: float  # as a share of the least possible
+
+
+@dataclass(frozen=True)
+class Descent:
+    spec: DescentSpec
+    surface: Surface
+    run: Run
+    best: Array  # the least-squares weights, for drawing and for measuring only
+    end: Gap | None  # None if the loss ran away
+    textbook: Gap | None
+    trials: tuple[tuning.Trial, ...]
+    compared: tuple[Run, ...]
+
+    @property
+    def least_loss(self) -> float:
+        return self.surface.scale * self.surface.floor
+
+    @property
+    def is_automatic(self) -> bool:
+        return self.spec.learning_rate == "auto" and self.spec.steps is None
+
+
+def run_descent(model: Fitted, spec: Spec, illustrate: bool) -> Descent:
+    settings, fit = spec.descent_for(model.plan.spec), model.fit
+    announce("Gradient descent")
+    surface = Surface.of(fit.factor, fit.kept, settings.scale, 0.5 if settings.loss == "half_mse" else 1.0)
+    batches = None
+    if isinstance(settings.batch_size, int) and settings.batch_size < len(model.problem):
+        batches = Batches.of(surface, model.problem, settings.batch_size, spec.seed if settings.shuffle else None)
+    exact = settings.steps is not None
+    plan = Plan(
+        settings.learning_rate
+        if isinstance(settings.learning_rate, float)
+        else tuning.automatic_rate(surface, batches),
+        0.0 if settings.momentum == "auto" else settings.momentum,
+        _start(settings, model, spec.seed),
+        tuning.step_budget(surface, batches) if settings.steps is None else settings.steps,
+        exact,
+        batches,
+    )
+    trials: list[tuning.Trial] = []
+    if settings.learning_rate == "cross_validate":
+        rates = settings.compare_rates or tuning.candidate_rates(surface, batches)
+        folds = spec.validation.folds if spec.validation else tuning.DEFAULT_FOLDS
+        trials = tuning.cross_validate(model.problem, surface, settings.scale, plan, sorted(rates), folds, spec.seed)
+        plan = replace(plan, rate=tuning.best_rate(trials, surface, plan))
+    elif settings.learning_rate == "auto" and not exact:
+        if batches:
+            plan = replace(plan, decay=tuning.automatic_decay(surface, plan.rate, plan.steps))
+        elif settings.momentum == "auto":
+            plan = replace(plan, momentum=tuning.automatic_momentum(surface, plan.rate))
+    run = descend(surface, plan)
+
+    rates = settings.compare_rates or (tuning.telling_rates(surface) if illustrate and not batches else [])
+    steps = min(_MOST_COMPARED_STEPS, plan.steps if exact or batches else _COMPARED_STEPS)
+    momentum = 0.0 if settings.momentum == "auto" else plan.momentum
+    compared = (
+        replace(plan, rate=rate, momentum=momentum, steps=steps, exact=True, decay=0) for rate in sorted(set(rates))
+    )
+    return Descent(
+        settings,
+        surface,
+        run,
+        surface.from_units(fit.coefficients),
+        None if run.abandoned else _gap(model, surface, run.path[-1]),
+        _gap(model, surface, run.textbook_stop[1]) if run.textbook_stop else None,
+        tuple(trials),
+        tuple(descend(surface, other) for other in compared),
+    )
+
+
+def _start(settings: DescentSpec, model: Fitted, seed: int) -> Array:
+    fit = model.fit
+    if settings.start == "zeros":
+        return np.zeros(fit.rank)
+    if settings.start == "random":
+        return np.random.default_rng(seed).standard_normal(fit.rank)
+    if len(settings.start) != fit.width:
+        what = f"`start` has {len(settings.start)} numbers, but {model.name} has {fit.width} coefficients."
+        fix = f"Give one each for {', '.join(model.design.names[:10])}, under that model's own `gradient_descent`."
+        raise Refusal(Problem(what, fix))
+    return np.array(settings.start)[fit.kept]
+
+
+def _gap(model: Fitted, surface: Surface, weights: Array) -> Gap:
+    fit = model.fit
+    estimates = surface.to_units @ weights
+    digits = agreeing_digits(fit, estimates)
+    wrong = (estimates * fit.coefficients < 0) & (digits < 1)
+    least = surface.scale * surface.floor
+    with np.errstate(all="ignore"):
+        relative = np.where(digits < 1, np.abs(estimates / fit.coefficients - 1), 10.0**-digits)
+    return Gap(
+        fit.spread(estimates),
+        fit.spread(digits),
+        int(fit.kept[np.nan_to_num(relative).argmax()]),
+        tuple(fit.kept[wrong].tolist()),
+        math.nan if fit.is_perfect else max(0.0, float(surface.loss(weights)) / least - 1),
+    )

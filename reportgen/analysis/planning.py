@@ -1,0 +1,140 @@
+"""Ties a spec to its data: parses every formula, reads the columns that they need, and checks their types."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from reportgen import limits
+from reportgen.analysis.selection import Selection
+from reportgen.data.column import Column
+from reportgen.data.dataset import Dataset, column_specs, load
+from reportgen.data.layout import Hints
+from reportgen.data.source import Source, read_table
+from reportgen.data.table import Table
+from reportgen.errors import Problems, Refusal, at, quoted, refusal
+from reportgen.formula.arithmetic import parse_condition, parse_expression
+from reportgen.formula.binding import bind, bind_formula
+from reportgen.formula.expression import Expression, Name, columns_in
+from reportgen.formula.names import Names
+from reportgen.formula.terms import Formula, parse_formula
+from reportgen.spec.schema import Clustered, ModelSpec, Spec
+from reportgen.workers import Runner
+
+
+@dataclass(frozen=True)
+class ModelPlan:
+    name: str
+    spec: ModelSpec
+    selection: Selection
+    left_out_of_dot: tuple[Column, ...] = ()
+
+
+@dataclass(frozen=True)
+class Plan:
+    spec: Spec
+    source: Source
+    table: Table  # without its pieces
+    dataset: Dataset
+    filter: Expression | None
+    models: tuple[ModelPlan, ...]
+    single_predictors: tuple[Expression, ...]  # for each_predictor
+
+
+def make_plan(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Plan:
+    formulas = " ".join(model.formula for model in spec.models)
+    hints = Hints(tuple(spec.header or ()) or None, formulas[: limits.SPEC_BYTES // 10], spec.sheet, spec.encoding)
+    table = read_table(source, hints, scratch)
+    names = Names(table.names)
+    problems = Problems()
+    condition, drafts = None, []
+    with problems.at():
+        specs = column_specs(source, table, spec.columns)
+    with problems.at("filter"):
+        condition = parse_condition(spec.filter, names) if spec.filter else None
+    for index, model in enumerate(spec.models):
+        with problems.at("models", index):
+            drafts.append(_parse(model, names, condition))
+    problems.raise_any()
+
+    named = {name for draft in drafts for name in draft.columns} | set(columns_in(condition))
+    explores = spec.each_predictor and len(_single_predictors(drafts)) < 2
+    reads_all = explores or any(draft.formula.has_dot for draft in drafts)
+    wanted = [name for name in dict.fromkeys(table.names) if reads_all or name in named]
+    dataset = load(table, specs, wanted, runner, source.name)
+    with at("filter"):
+        condition = _bound(condition, dataset)
+    models = []
+    for index, (model, draft) in enumerate(zip(spec.models, drafts, strict=True)):
+        with problems.at("models", index):
+            name = model.name or f"Model {index + 1}"
+            if any(name == earlier.name for earlier in models):
+                raise refusal(f"Two models are called {quoted(name)}.", "Give each its own name.")
+            models.append(_bind(name, model, replace(draft, filter=condition), dataset, names))
+    problems.raise_any()
+
+    singles = _single_predictors([model.selection for model in models]) if spec.each_predictor else ()
+    if explores:
+        usable = [name for name in _dot_columns(models[0].selection, dataset) if not dataset.columns[name].problem]
+        singles = tuple(Name(name) for name in usable if name not in columns_in(models[0].selection.formula.response))
+    return Plan(spec, source, replace(table, pieces=()), dataset, condition, tuple(models), singles)
+
+
+def _parse(model: ModelSpec, names: Names, condition: Expression | None) -> Selection:
+    formula = parse_formula(model.formula, names)
+    with at("weights"):
+        weights = parse_expression(model.weights, names) if model.weights else None
+    with at("standard_errors"):
+        errors = model.standard_errors
+        cluster = names.resolve(errors.cluster) if isinstance(errors, Clustered) else None
+    return Selection(formula, condition, weights, cluster)
+
+
+def _bind(name: str, model: ModelSpec, draft: Selection, dataset: Dataset, names: Names) -> ModelPlan:
+    formula: Formula = draft.formula
+    left_out: list[Column] = []
+    if formula.has_dot:
+        usable = _dot_columns(draft, dataset)
+        formula = parse_formula(model.formula, names, lambda: [names.resolve(column) for column in usable])
+        used = {*usable, *replace(draft, formula=formula).columns}
+        left_out = [column for column in dataset.columns.values() if column.name not in used]
+    check_usable(dataset, replace(draft, formula=formula).columns)
+    for predictor in formula.predictors:
+        if dataset.columns[predictor].levels is None:
+            fix = "A name or an identifier is not a predictor; for a measurement, set `type: number`."
+            limits.enforce(limits.LEVELS + 1, limits.LEVELS, f"levels in {quoted(predictor)}", fix)
+    with at("weights"):
+        weights = _bound(draft.weights, dataset)
+    selection = replace(draft, formula=bind_formula(formula, dataset.columns), weights=weights)
+    return ModelPlan(name, model, selection, tuple(left_out))
+
+
+def _bound(expression: Expression | None, dataset: Dataset) -> Expression | None:
+    check_usable(dataset, columns_in(expression))
+    return bind(expression, dataset.columns) if expression else None
+
+
+def check_usable(dataset: Dataset, names: Sequence[str]) -> None:
+    if problems := [problem for name in names if (problem := dataset.columns[name].problem)]:
+        raise Refusal(*problems)
+
+
+def _dot_columns(draft: Selection, dataset: Dataset) -> list[str]:
+    taken = {*columns_in(draft.weights), draft.cluster}
+    columns = [column for column in dataset.columns.values() if column.name not in taken]
+    usable = [column.name for column in columns if not column.unusable]
+    if set(usable) <= set(columns_in(draft.formula.response)):
+        # In a table of x = 1, 2, 3, … and y, the column that counts the rows is the predictor.
+        counters = [c.name for c in columns if c.unusable == "row numbers" and not re.match(r"(?i)id$|row|obs", c.name)]
+        return usable + counters
+    return usable
+
+
+def _single_predictors(selections: Sequence[Selection]) -> tuple[Expression, ...]:
+    """Each predictor of the first model's response, in the form in which it first appears."""
+    response = selections[0].formula.response
+    variables = [v for s in selections if s.formula.response == response for v in s.formula.variables]
+    first_forms: dict[tuple[str, ...], Expression] = {}
+    for variable in variables:
+        first_forms.setdefault(columns_in(variable), variable)
+    return tuple(first_forms.values())

@@ -1,0 +1,95 @@
+"""Runs everything that a spec asks for."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from reportgen.analysis.checking import PendingCheck
+from reportgen.analysis.comparison import Nested, Preference, Single, compare_neighbours, fit_singles, prefer
+from reportgen.analysis.design_checks import check_design
+from reportgen.analysis.findings import Disagreement, Finding
+from reportgen.analysis.fitted import Fitted, fit_model
+from reportgen.analysis.model import ModelResult, examine
+from reportgen.analysis.overview import Overview, describe
+from reportgen.analysis.planning import make_plan
+from reportgen.analysis.residual_checks import check_residuals
+from reportgen.data.column import Column
+from reportgen.data.source import Source
+from reportgen.data.table import Skipped, Table
+from reportgen.errors import Problems
+from reportgen.formula.expression import Expression
+from reportgen.spec.schema import Spec
+from reportgen.workers import Runner, in_background
+
+
+@dataclass(frozen=True)
+class DataFacts:
+    source: Source
+    table: Table
+    columns: Mapping[str, Column]
+    rows: int
+    skipped: tuple[Skipped, ...]
+    filter: Expression | None
+    checksum: str
+
+
+@dataclass(frozen=True)
+class Analysis:
+    spec: Spec
+    data: DataFacts
+    overview: Overview
+    results: tuple[ModelResult, ...]
+    illustrated: ModelResult | None  # the model on which the two methods are shown step by step
+    nested: tuple[Nested, ...]
+    preferences: tuple[Preference, ...]
+    singles: tuple[Single, ...]
+    own_findings: Mapping[ModelResult, Sequence[Finding]]
+
+    def findings(self, result: ModelResult) -> list[Finding]:
+        """Ranked. Waits for the cross-check."""
+        check = [] if result.cross_check.agrees else [Finding(Disagreement(), "error")]
+        return sorted([*check, *self.own_findings[result]], key=lambda finding: finding.rank)
+
+    @property
+    def agrees(self) -> bool:
+        return all(result.cross_check.agrees for result in self.results)
+
+
+def analyse(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Analysis:
+    # Chunks already run side by side, and with one BLAS thread the same input gives the same bits on any machine size.
+    with threadpool_limits(1, user_api="blas"):
+        checksum = in_background(source.checksum)
+        plan = make_plan(spec, source, runner, scratch)
+        dataset, problems = plan.dataset, Problems()
+        models, checks, results = [], [], []
+        for index, model_plan in enumerate(plan.models):
+            with problems.at("models", index):
+                models.append(fit_model(model_plan, dataset, spec.confidence, spec.seed))
+                checks.append(PendingCheck(models[-1]))
+        problems.raise_any()
+        shown = _simplest(models)
+        for index, (model, check) in enumerate(zip(models, checks, strict=True)):
+            with problems.at("models", index):
+                results.append(examine(model, check, dataset, spec, model is shown))
+        problems.raise_any()
+        return Analysis(
+            spec,
+            DataFacts(
+                source, plan.table, dataset.columns, dataset.rows, dataset.skipped, plan.filter, checksum.result()
+            ),
+            describe(plan),
+            tuple(results),
+            next((result for result in results if result.model is shown), None),
+            tuple(compare_neighbours(models, dataset)),
+            tuple(prefer(results)),
+            tuple(fit_singles(plan, models)),
+            {result: [*check_design(result), *check_residuals(result)] for result in results},
+        )
+
+
+def _simplest(models: Sequence[Fitted]) -> Fitted | None:
+    """The first model with a single slope or, failing that, with two."""
+    drawable = [model for model in models if 1 <= model.fit.rank - model.fit.intercept <= 2]
+    return min(drawable, key=lambda model: model.fit.rank - model.fit.intercept, default=None)

@@ -1,0 +1,1 @@
+"""Least squares, descent, inference and diagnostics. Numbers only."""

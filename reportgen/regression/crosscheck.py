@@ -1,0 +1,116 @@
+"""The same rows fitted by statsmodels, and how closely two correct answers must agree."""
+
+import math
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.arrays import Array
+from reportgen.regression.factor import Problem
+from reportgen.regression.fit import EPSILON, Fit
+from reportgen.regression.inference import Inference
+
+STATSMODELS = "statsmodels.regression.linear_model"
+MOST_DIGITS = 15
+_SAFETY = 100  # over the first-order bound on rounding error
+
+
+@dataclass(frozen=True)
+class Reference:
+    """statsmodels' answer, for the kept columns and in the data's units."""
+
+    estimates: Array
+    std_errors: Array
+
+
+@dataclass(frozen=True)
+class CrossCheck:
+    agrees: bool
+    rows: int
+    ours: Array
+    statsmodels: Array
+    digits: Array  # per coefficient
+    error_digits: float  # of the classical standard errors
+    required_digits: float
+
+    @property
+    def fewest_digits(self) -> float:
+        return float(np.nanmin(self.digits))
+
+
+def fit_with_statsmodels(problem: Problem, kept: Array) -> Reference:
+    """It gets a centred and scaled design, as its own answer on timestamps or powers of a year is wrong."""
+    from statsmodels.regression.linear_model import OLS, WLS
+
+    x = problem.x[:, kept]
+    centres = np.average(x, axis=0, weights=problem.weights) * problem.intercept
+    centres[0] = 0
+    x -= centres
+    scales = np.sqrt(np.average(x * x, axis=0, weights=problem.weights))
+    x /= scales
+    level = np.average(problem.y, weights=problem.weights) * problem.intercept
+    y = problem.y - level
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        model = (
+            OLS(y, x, hasconst=problem.intercept)
+            if problem.weights is None
+            else (WLS(y, x, problem.weights, hasconst=problem.intercept))
+        )
+        result = model.fit()
+        to_units = np.diag(1 / scales)
+        to_units[0] -= centres / scales
+        estimates = to_units @ result.params
+        estimates[0] += level
+        # From the pseudo-inverse, since the covariance matrix squares the condition number.
+        return Reference(estimates, np.linalg.norm(to_units @ model.pinv_wexog, axis=1) * np.sqrt(result.scale))
+
+
+def rounding_bounds(fit: Fit) -> Array:
+    """How far rounding can move each kept coefficient in a sound solver (Wedin's bound, with a margin)."""
+    lengths = np.linalg.norm(fit.r, axis=0)
+    to_units = np.diag(1 / lengths)
+    to_units[0] -= fit.shift[fit.kept] / lengths
+    condition = fit.condition
+    scaled = condition * (np.linalg.norm(fit.theta * lengths) + math.sqrt(fit.tss)) + condition**2 * math.sqrt(fit.rss)
+    bounds = np.linalg.norm(to_units, axis=1) * scaled + np.abs(fit.coefficients)
+    bounds[0] += abs(fit.shift[-1])
+    return _SAFETY * EPSILON * max(1.0, math.sqrt(fit.n) / 100) * bounds
+
+
+def agreeing_digits(fit: Fit, other: Array) -> Array:
+    """Per kept coefficient. One that is zero to within rounding has no digits, and is judged against its column's scale."""
+    scale = math.sqrt(fit.tss) / np.linalg.norm(fit.r, axis=0)
+    size = np.where(np.abs(fit.coefficients) > 1e-9 * scale, np.abs(fit.coefficients), scale)
+    return _digits(np.abs(other - fit.coefficients) / size)
+
+
+def _digits(relative_error: Array) -> Array:
+    return np.clip(-np.log10(np.maximum(np.nan_to_num(relative_error, nan=1), 1e-300)), 0, MOST_DIGITS)
+
+
+def compare(fit: Fit, reference: Reference, is_minimum: bool) -> CrossCheck:
+    """`is_minimum` is the check on all rows, which matters when `fit` is of a sample."""
+    bounds = rounding_bounds(fit)
+    agrees = is_minimum and bool(np.all(np.abs(reference.estimates - fit.coefficients) <= bounds))
+    error_digits = math.nan
+    if not fit.is_perfect:
+        errors = Inference(fit, 0.95).std_errors(np.eye(fit.width)[fit.kept])
+        gap = float(np.max(np.abs(reference.std_errors / errors - 1)))
+        agrees &= gap <= _SAFETY * EPSILON * fit.condition * (1 + math.sqrt(fit.n) / 100 + math.sqrt(fit.tss / fit.rss))
+        error_digits = float(_digits(np.array(gap)))
+    return CrossCheck(
+        agrees,
+        fit.n,
+        fit.estimates,
+        fit.spread(reference.estimates),
+        fit.spread(agreeing_digits(fit, reference.estimates)),
+        error_digits,
+        float(agreeing_digits(fit, fit.coefficients + bounds).min()),
+    )
+
+
+def is_minimum(fit: Fit, q_residuals: Array) -> bool:
+    """Whether the residuals of all rows are orthogonal to the design, as those of least squares must be."""
+    size = math.sqrt(fit.tss) + np.abs(fit.theta) @ np.linalg.norm(fit.r, axis=0)
+    return bool(np.linalg.norm(q_residuals) <= _SAFETY * EPSILON * (fit.condition + math.sqrt(fit.n)) * size)

@@ -1,0 +1,165 @@
+"""Gradient descent: one loop for batch, mini-batch and online updates. It never sees the least-squares answer."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from reportgen.arrays import Array
+from reportgen.progress import announce
+from reportgen.regression.factor import Problem
+from reportgen.regression.fit import EPSILON
+from reportgen.regression.surface import Surface
+
+TOLERANCE = 1e-8  # on the relative error of every coefficient
+TEXTBOOK_TOLERANCE = 1e-4  # on the relative change in the loss
+_EVERY_STEP_UNTIL = 200  # later points of the path are about 1% apart
+_RUNAWAY = 1e12  # times the first loss
+
+Status = Literal["converged", "stopped", "diverged"]
+
+
+@dataclass(frozen=True)
+class Batches:
+    """The rows, for updates that use only some of them."""
+
+    inputs: Array
+    y: Array
+    weights: Array  # with a mean of one
+    size: int
+    seed: int | None  # None keeps the file's order
+
+    @staticmethod
+    def of(surface: Surface, problem: Problem, size: int, seed: int | None) -> "Batches":
+        weights = np.ones(len(problem)) if problem.weights is None else problem.weights / surface.mean_weight
+        return Batches(surface.inputs(problem), problem.y, weights, size, seed)
+
+    @property
+    def per_pass(self) -> int:
+        return math.ceil(len(self.y) / self.size)
+
+    def orders(self) -> Iterator[Array]:
+        random = np.random.default_rng(self.seed)
+        while True:
+            yield np.arange(len(self.y)) if self.seed is None else random.permutation(len(self.y))
+
+    def gradients(self, scale: float) -> Callable[[Array], Array]:
+        def batches() -> Iterator[tuple[Array, Array, Array]]:
+            for order in self.orders():
+                inputs, y = self.inputs[order], self.y[order]
+                pulls = inputs * (2 * scale / self.size * self.weights[order, None])
+                if last := len(y) % self.size:
+                    pulls[-last:] *= self.size / last
+                for start in range(0, len(y), self.size):
+                    end = start + self.size
+                    yield inputs[start:end], y[start:end], pulls[start:end]
+
+        stream = batches()
+
+        def gradient(weights: Array) -> Array:
+            inputs, y, pulls = next(stream)
+            return np.asarray((inputs.dot(weights) - y).dot(pulls))
+
+        return gradient
+
+    def safe_rate(self, scale: float) -> float:
+        """No update can move away from its own rows' best weights at a rate below this."""
+        lengths = self.weights * np.sum(self.inputs**2, axis=1)
+        return 1 / (scale * float(lengths.max()))
+
+
+@dataclass(frozen=True)
+class Plan:
+    rate: float
+    momentum: float
+    start: Array
+    steps: int  # the most to take
+    exact: bool  # take them all, even after convergence
+    batches: Batches | None = None
+    decay: float = 0  # the rate at step t is rate / (1 + decay·t)
+
+
+@dataclass(frozen=True)
+class Run:
+    plan: Plan
+    status: Status
+    steps: Array  # the points of the path that were recorded
+    path: Array
+    losses: Array
+    abandoned: bool  # the loss ran away, so the last point means nothing
+    textbook_stop: tuple[int, Array] | None  # where "stop when the loss barely changes" would have ended
+
+    @property
+    def step_count(self) -> int:
+        return int(self.steps[-1])
+
+
+def descend(surface: Surface, plan: Plan) -> Run:
+    gradient = plan.batches.gradients(surface.scale) if plan.batches else surface.gradient
+    round_length = plan.batches.per_pass if plan.batches else 1
+    judge = _Judge(surface)
+    weights, velocity = plan.start, np.zeros_like(plan.start)
+    steps, path, losses = [0], [weights], [float(surface.loss(weights))]
+    ceiling = _RUNAWAY * max(losses[0], float(surface.loss(np.zeros_like(weights))))
+    textbook, previous_loss = None, losses[0]
+    converged, abandoned, checkpoint = judge.has_converged(weights, 0), False, 1
+    with np.errstate(over="ignore", invalid="ignore"):
+        for step in range(1, plan.steps + 1):
+            move = gradient(weights) * (-plan.rate / (1 + plan.decay * (step - 1)))
+            velocity = plan.momentum * velocity + move if plan.momentum else move
+            weights = weights + velocity
+            if textbook is None and step % round_length == 0:
+                loss = float(surface.loss(weights))
+                if abs(previous_loss - loss) < TEXTBOOK_TOLERANCE * previous_loss:
+                    textbook = (step, weights)
+                previous_loss = loss
+            if step < checkpoint and step < plan.steps:
+                continue
+            checkpoint = step + 1 + (step // 100 if step >= _EVERY_STEP_UNTIL else 0)
+            loss = float(surface.loss(weights))
+            abandoned = not loss <= ceiling
+            if math.isfinite(loss):
+                steps.append(step)
+                path.append(weights)
+                losses.append(loss)
+            converged = not abandoned and judge.has_converged(weights, step)
+            if abandoned or (converged and not plan.exact):
+                break
+            if step > 20_000:
+                announce(f"Gradient descent, step {step:,}")
+    status: Status = "diverged" if abandoned or _is_diverging(surface, plan, losses) else "stopped"
+    status = "converged" if converged else status
+    return Run(plan, status, np.array(steps), np.array(path), np.array(losses), abandoned, textbook)
+
+
+def _is_diverging(surface: Surface, plan: Plan, losses: list[float]) -> bool:
+    if plan.batches:
+        # Single updates may raise the loss; only a rise far above where it began is a runaway.
+        return plan.rate > plan.batches.safe_rate(surface.scale) and losses[-1] > 10 * losses[0]
+    return plan.rate > surface.stable_rate(plan.momentum) and losses[-1] > min(losses)
+
+
+class _Judge:
+    """‖gradient‖ / smallest curvature bounds the distance to the minimum, and so each coefficient's error."""
+
+    def __init__(self, surface: Surface) -> None:
+        self.surface = surface
+        self.reach = np.linalg.norm(surface.to_units, axis=1)
+        self.at_floor_since: int | None = None
+
+    def has_converged(self, weights: Array, step: int) -> bool:
+        surface = self.surface
+        least, most = surface.curvatures
+        size = float(np.linalg.norm(weights)) + math.sqrt(2 * surface.scale * surface.floor / most)
+        slope, rounding = float(np.linalg.norm(surface.gradient(weights))), 16 * EPSILON * most * size
+        distance = max(slope, rounding / 16) / least
+        if np.all(self.reach * distance <= TOLERANCE * np.abs(surface.to_units @ weights)):
+            return True
+        # A coefficient at or near zero can never meet a relative bound. It is as close as it can get once the
+        # gradient has been down at its own rounding for a while, provided that the bound is tight for the rest.
+        if slope > rounding or distance > TOLERANCE * size:
+            return False
+        self.at_floor_since = self.at_floor_since or step
+        return step >= 1.5 * self.at_floor_since > 0

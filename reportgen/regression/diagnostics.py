@@ -1,0 +1,149 @@
+"""Tests of the assumptions, each with the size of what it found."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.arrays import Array
+from reportgen.regression.distributions import Test, chi_squared_test, f_test
+from reportgen.regression.factor import Problem
+from reportgen.regression.fit import Fit
+from reportgen.regression.normality import MOST_FOR_SHAPIRO_WILK, shapiro_wilk
+from reportgen.regression.residuals import ResidualSums, RowMeasures
+
+_WHITE_WORK = 3e9  # rows times squared columns
+_MOST_WHITE_COLUMNS = 500
+
+
+@dataclass(frozen=True)
+class Diagnostics:
+    breusch_pagan: Test = Test()  # noqa: RUF009
+    white: Test = Test()  # noqa: RUF009
+    shapiro_wilk: Test = Test()  # noqa: RUF009
+    reset: Test = Test()  # noqa: RUF009
+    durbin_watson: float = math.nan
+    white_on_fitted: bool = False  # the short form, on the fitted values and their squares
+    skewness: float = math.nan
+    excess_kurtosis: float = math.nan
+
+    @property
+    def curvature_share(self) -> float:
+        """The share of the residual variation that RESET's powers account for."""
+        test = self.reset
+        return test.statistic * test.df / (test.statistic * test.df + (test.df_residual or math.nan))
+
+
+def diagnose(fit: Fit, sums: ResidualSums, kept: Problem, measures: RowMeasures, priority: Array) -> Diagnostics:
+    """`priority` ranks the kept rows at random, for a test that takes only so many."""
+    if fit.is_perfect:
+        return Diagnostics()
+    residuals = measures.residuals / fit.sigma
+    centred = residuals - residuals.mean()
+    squares = centred * centred
+    variance = squares.mean() or math.nan
+    white, on_fitted = _white(fit, kept, measures)
+    return Diagnostics(
+        _breusch_pagan(fit, sums),
+        white,
+        shapiro_wilk(residuals[np.argsort(priority)[:MOST_FOR_SHAPIRO_WILK]]),
+        _reset(fit, sums),
+        sums.totals["steps"] / fit.rss,
+        on_fitted,
+        float(np.mean(squares * centred) / variance**1.5),
+        float(np.mean(squares * squares) / variance**2 - 3),
+    )
+
+
+def _explained(gram: Array, cross: Array, scale: Array, tolerance: float = 1e-11) -> tuple[float, int]:
+    """The sum of squares that some columns explain, and their rank. `scale` is each one's squared length."""
+    lengths = np.sqrt(np.where(scale > 0, scale, 1))
+    eigenvalues, vectors = np.linalg.eigh(gram / np.outer(lengths, lengths))
+    real = eigenvalues > tolerance
+    return float(np.sum((cross / lengths @ vectors[:, real]) ** 2 / eigenvalues[real])), int(real.sum())
+
+
+def _variance_test(n: int, gram: Array, sums: Array, cross: Array, response: Array) -> Test:
+    """n·R² of the squared residuals on some columns and a constant; `response` has their sum and sum of squares."""
+    total = response[1] - response[0] ** 2 / n
+    explained, rank = _explained(gram - np.outer(sums, sums) / n, cross - sums * response[0] / n, np.diag(gram))
+    return chi_squared_test(n * explained / total, rank) if total > 1e-12 * n and rank < n - 1 else Test()
+
+
+def _breusch_pagan(fit: Fit, sums: ResidualSums) -> Test:
+    totals = sums.totals
+    gram = totals.get("basis_gram", np.eye(fit.rank))
+    return _variance_test(fit.n, gram, totals["basis"], totals["basis_squares"], totals["squares"])
+
+
+def _reset(fit: Fit, sums: ResidualSums) -> Test:
+    powers, along = sums.totals["powers"], sums.totals["q_powers"]
+    left = powers - along @ along.T
+    if fit.r_squared < 1e-12:
+        return Test()
+    explained, rank = _explained(left[:2, :2], left[:2, 2], np.diag(powers)[:2], 1e-13)
+    rest = max(fit.rss - explained, 1e-16 * fit.rss)
+    return f_test(explained / rank / (rest / (fit.df - rank)), rank, fit.df - rank) if 0 < rank < fit.df else Test()
+
+
+def _white(fit: Fit, kept: Problem, measures: RowMeasures) -> tuple[Test, bool]:
+    slopes = fit.rank - fit.intercept
+    count = slopes * (slopes + 3) // 2
+    on_fitted = slopes > 1 and (count > min(_MOST_WHITE_COLUMNS, len(kept) - 2) or len(kept) * count**2 > _WHITE_WORK)
+    if on_fitted:
+        columns = measures.fitted[:, None] - fit.shift[-1]
+    else:
+        # Products of an orthonormal basis span the same space as products of the columns, and are better behaved.
+        columns = (fit.working(kept.x) @ fit.inverse)[:, fit.intercept :]
+    columns = np.asfortranarray(columns / np.maximum(np.abs(columns).max(axis=0, initial=0), 1e-300))
+    left, right = np.triu_indices(columns.shape[1])
+    squares = (measures.residuals / fit.sigma) ** 2
+    gram = np.zeros((columns.shape[1] + len(left) + 2,) * 2)
+    for start in range(0, len(kept), 2048):
+        part = columns[start : start + 2048].T
+        stacked = np.vstack([np.ones(part.shape[1]), squares[start : start + 2048], part, part[left] * part[right]])
+        gram += stacked @ stacked.T
+    return _variance_test(len(kept), gram[2:, 2:], gram[0, 2:], gram[1, 2:], gram[:2, 1]), on_fitted
+
+
+def _beyond_the_model(fit: Fit, kept: Problem, measures: RowMeasures, columns: Array) -> tuple[Array, Array, Array]:
+    """For new columns: the cross-products of what the model leaves of them, those with the residuals, and lengths."""
+    weighted = columns * kept.root_weights[:, None]
+    gram = weighted.T @ weighted
+    working = fit.working(kept.x) @ fit.inverse * kept.root_weights[:, None]
+    along = working.T @ weighted
+    # On a sample of the rows the basis is no longer orthonormal.
+    projected = along if len(kept) == fit.n else np.linalg.lstsq(working.T @ working, along, rcond=1e-10)[0]
+    cross = measures.residuals @ weighted - (measures.residuals @ working) @ projected
+    return gram - along.T @ projected, cross, np.diag(gram)
+
+
+def added_column_gain(fit: Fit, kept: Problem, measures: RowMeasures, columns: Array) -> Array:
+    """The share of the residual sum of squares that each column would explain, if it alone were added."""
+    gram, cross, lengths = _beyond_the_model(fit, kept, measures, columns)
+    left = np.where(np.diag(gram) > 1e-8 * lengths, np.diag(gram), np.inf)
+    return np.asarray(cross**2 / left / (measures.residuals @ measures.residuals))
+
+
+def grouping_gain(fit: Fit, kept: Problem, measures: RowMeasures, indicators: Array) -> tuple[float, int]:
+    """The share that these columns would explain together, and their degrees of freedom."""
+    explained, rank = _explained(*_beyond_the_model(fit, kept, measures, indicators), tolerance=1e-8)
+    return explained / float(measures.residuals @ measures.residuals), rank
+
+
+def spread_by_fifth(measures: RowMeasures, along: Array) -> Array:
+    """The root mean square of the residuals in each fifth of the rows, from low to high values of `along`."""
+    edges = np.unique(np.quantile(along, [0.2, 0.4, 0.6, 0.8]))
+    groups = np.searchsorted(edges, along)
+    counts = np.bincount(groups)
+    return np.sqrt(np.bincount(groups, measures.residuals**2)[counts > 1] / counts[counts > 1])
+
+
+def spread_trend(fit: Fit, measures: RowMeasures, along: Array) -> float:
+    """The p-value of a parabola through the scale-location plot, drawn against ranks so that no far point rules it."""
+    heights = np.sqrt(np.abs(np.nan_to_num(measures.standardised(fit))))
+    ordered = np.sort(along)
+    ranks = (np.searchsorted(ordered, along) + np.searchsorted(ordered, along, "right")) / len(along) - 1
+    columns = np.array([ranks, ranks * ranks])
+    sums = np.array([heights.sum(), heights @ heights])
+    return _variance_test(len(along), columns @ columns.T, columns.sum(axis=1), columns @ heights, sums).p_value

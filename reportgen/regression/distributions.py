@@ -1,0 +1,48 @@
+"""Tail areas and quantiles. scipy.special imports in a quarter of the time that scipy.stats takes."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from reportgen.arrays import Array
+
+
+@dataclass(frozen=True)
+class Test:
+    statistic: float = math.nan
+    p_value: float = math.nan
+    df: int = 0
+    df_residual: int | None = None  # of an F test
+
+    @property
+    def is_defined(self) -> bool:
+        return math.isfinite(self.p_value)
+
+
+def f_test(statistic: float, df: int, df_residual: int) -> Test:
+    if df < 1 or df_residual < 1 or not math.isfinite(statistic):
+        return Test(df=df, df_residual=df_residual)
+    statistic = max(0.0, float(statistic))
+    return Test(statistic, float(special.fdtrc(df, df_residual, statistic)), df, df_residual)
+
+
+def chi_squared_test(statistic: float, df: int) -> Test:
+    return Test(statistic, float(special.chdtrc(df, statistic)), df) if df >= 1 else Test()
+
+
+def t_p_value(statistic: Array | float, df: int) -> Array:
+    return np.asarray(2 * special.stdtr(df, -np.abs(statistic)))
+
+
+def t_critical(confidence: float, df: int) -> float:
+    return float(special.stdtrit(df, (1 + confidence) / 2)) if df > 0 else math.nan
+
+
+def normal_quantiles(probabilities: Array) -> Array:
+    return np.asarray(special.ndtri(probabilities))
+
+
+def normal_upper_tail(z: float) -> float:
+    return float(special.ndtr(-z))

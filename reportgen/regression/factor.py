@@ -1,0 +1,111 @@
+"""The triangular QR factor of the data: a small summary that merges, and from which every fit follows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+
+from reportgen.arrays import Array
+
+_BLOCK_CELLS = 60_000  # a block of this size stays in the processor's cache
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Rows to fit. The intercept, if there is one, is the first column of x."""
+
+    x: Array
+    y: Array
+    weights: Array | None
+    intercept: bool
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @property
+    def root_weights(self) -> Array:
+        return np.ones(len(self)) if self.weights is None else np.sqrt(self.weights)
+
+    def take(self, rows: Array | slice) -> "Problem":
+        return Problem(self.x[rows], self.y[rows], None if self.weights is None else self.weights[rows], self.intercept)
+
+    def blocks(self) -> Iterator[slice]:
+        size = max(_BLOCK_CELLS // (self.x.shape[1] + 2), 8 * self.x.shape[1])
+        return (slice(start, start + size) for start in range(0, len(self), size))
+
+
+@dataclass(frozen=True)
+class Factor:
+    """R of √w·[1, predictors − shift, y − shift]. Shifting keeps the digits that an offset such as a year would cost."""
+
+    r: Array
+    shift: Array  # one per column of r, and zero for the first
+    intercept: bool
+    n: int
+    log_weights: float
+
+    @staticmethod
+    def of(problem: Problem) -> "Factor":
+        width = problem.x.shape[1] - problem.intercept + 2
+        shift = np.zeros(width)
+        if len(problem):
+            columns = (*problem.x.T[problem.intercept :], problem.y)
+            shift[1:] = [np.average(column, weights=problem.weights) for column in columns]
+        parts = [np.zeros((width, width))]
+        for rows in problem.blocks():
+            block = problem.take(rows)
+            stacked = np.ones((len(block), width), order="F")
+            np.subtract(block.x[:, problem.intercept :], shift[1:-1], out=stacked[:, 1:-1])
+            stacked[:, -1] = block.y - shift[-1]
+            if block.weights is not None:
+                stacked *= block.root_weights[:, None]
+            parts.append(triangle(stacked))
+        log_weights = 0.0 if problem.weights is None else float(np.log(problem.weights).sum())
+        return Factor(triangle(np.vstack(parts)), shift, problem.intercept, len(problem), log_weights)
+
+    @staticmethod
+    def merged(factors: Iterator["Factor"] | Sequence["Factor"]) -> "Factor":
+        return reduce(Factor.merge, factors)
+
+    def merge(self, other: "Factor") -> "Factor":
+        if not (self.n and other.n):
+            return self if self.n else other
+        shift = self.shift + (other.shift - self.shift) * (other.weight / (self.weight + other.weight))
+        r = triangle(np.vstack([self.shifted_to(shift), other.shifted_to(shift)]))
+        return Factor(r, shift, self.intercept, self.n + other.n, self.log_weights + other.log_weights)
+
+    def shifted_to(self, shift: Array) -> Array:
+        r = self.r.copy()
+        r[0] += r[0, 0] * (self.shift - shift)
+        return r
+
+    def select(self, columns: Sequence[int], intercept: bool) -> "Factor":
+        """The factor of a model with only these columns of x, not counting the intercept's."""
+        chosen = [0, *(column + (not self.intercept) for column in columns), len(self.r) - 1]
+        return Factor(triangle(self.r[:, chosen]), self.shift[chosen], intercept, self.n, self.log_weights)
+
+    @property
+    def weight(self) -> float:
+        return float(self.r[0, 0] ** 2)
+
+    @property
+    def means(self) -> Array:
+        """Of the columns of x and then of y."""
+        means = self.shift + self.r[0] / self.r[0, 0]
+        return means if self.intercept else means[1:]
+
+    @property
+    def centred(self) -> Array:
+        """A matrix with the cross-products of the centred columns of x and y."""
+        return self.r[1:] if self.intercept else self.r[1:, 1:]
+
+    def working(self) -> tuple[Array, Array]:
+        """A matrix with the cross-products of [x, y] − shift, and that shift. Without an intercept it must be zero."""
+        if self.intercept:
+            return self.r, self.shift
+        return self.shifted_to(np.zeros_like(self.shift))[:, 1:], np.zeros(len(self.shift) - 1)
+
+
+def triangle(matrix: Array) -> Array:
+    return np.linalg.qr(matrix, mode="r")

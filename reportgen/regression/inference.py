@@ -1,0 +1,152 @@
+"""Estimates with their uncertainty. A coefficient, a prediction and a change are all contrasts."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from reportgen.arrays import Array
+from reportgen.regression.distributions import Test, f_test, t_critical, t_p_value
+from reportgen.regression.factor import Factor, triangle
+from reportgen.regression.fit import Fit, solve
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    std_error: float
+    statistic: float
+    p_value: float
+    low: float
+    high: float
+
+    @property
+    def is_defined(self) -> bool:
+        return math.isfinite(self.value)
+
+    @property
+    def is_tested(self) -> bool:
+        return math.isfinite(self.p_value)
+
+    @property
+    def excludes_zero(self) -> bool:
+        return self.is_tested and (self.low > 0 or self.high < 0)
+
+
+@dataclass(frozen=True)
+class Inference:
+    """The covariance of θ is R⁻¹·meat·R⁻ᵀ. Kept apart, the factors lose half as many digits as their product."""
+
+    fit: Fit
+    confidence: float
+    meat: Array | None = None  # None for classical errors
+    blind: Array | None = None  # rows of Q with leverage 1, whose residuals say nothing of their variance
+
+    def _directions(self, rows: Array) -> Array:
+        return self.fit.working(rows) @ self.fit.inverse
+
+    def std_errors(self, rows: Array) -> Array:
+        directions = self._directions(rows)
+        lengths = np.linalg.norm(directions, axis=1)
+        if self.meat is None or self.fit.is_perfect:
+            return self.fit.sigma * lengths
+        errors = np.sqrt(np.maximum(np.sum((directions @ self.meat) * directions, axis=1), 0))
+        if self.blind is not None and len(self.blind):
+            errors[np.abs(directions @ self.blind.T).max(axis=1) > 1e-7 * lengths] = np.nan
+        return errors
+
+    def contrasts(self, rows: Array) -> list[Estimate]:
+        return self._estimates(np.where(self.fit.is_estimable(rows), self.fit.predict(rows), np.nan), rows)
+
+    @cached_property
+    def coefficients(self) -> list[Estimate]:
+        return self._estimates(self.fit.estimates, np.eye(self.fit.width))
+
+    def _estimates(self, values: Array, rows: Array) -> list[Estimate]:
+        errors = np.where(np.isnan(values), np.nan, self.std_errors(rows))
+        usable = np.where(errors > 0, errors, np.nan)
+        statistics = values / usable
+        margins = t_critical(self.confidence, self.fit.df) * usable
+        columns = (values, errors, statistics, t_p_value(statistics, self.fit.df), values - margins, values + margins)
+        return [Estimate(*row) for row in np.column_stack(columns).tolist()]
+
+    def prediction_margins(self, rows: Array, weights: Array | float) -> Array:
+        """Half the width of the interval for one new case."""
+        spread = np.sqrt(self.std_errors(rows) ** 2 + self.fit.sigma**2 / weights)
+        return t_critical(self.confidence, self.fit.df) * np.where(spread > 0, spread, np.nan)
+
+    def joint_test(self, columns: Sequence[int]) -> Test:
+        """Wald's F test that these coefficients are all zero; with classical errors, the usual nested F test."""
+        fit = self.fit
+        rows = np.eye(fit.width)[np.intersect1d(columns, fit.kept).astype(int)]
+        if not len(rows) or fit.is_perfect or np.isnan(self.std_errors(rows)).any():
+            return Test(df=len(rows), df_residual=fit.df)
+        basis, r = np.linalg.qr(self._directions(rows).T)
+        effects = np.linalg.solve(r.T, fit.predict(rows))
+        meat = np.eye(len(rows)) * fit.sigma**2 if self.meat is None else basis.T @ self.meat @ basis
+        if np.linalg.matrix_rank(meat, hermitian=True, rtol=1e-12) < len(rows):
+            return Test(df=len(rows), df_residual=fit.df)  # fewer clusters than coefficients
+        return f_test(effects @ np.linalg.solve(meat, effects) / len(rows), len(rows), fit.df)
+
+    @property
+    def overall_test(self) -> Test:
+        return self.joint_test(range(self.fit.intercept, self.fit.width))
+
+
+@dataclass(frozen=True)
+class AnovaRow:
+    term: str
+    sum_of_squares: float
+    test: Test
+
+
+def anova(fit: Fit, terms: Mapping[str, Sequence[int]]) -> list[AnovaRow]:
+    """Sequential sums of squares: each term after those before it."""
+    squares = fit.spread((fit.r @ fit.theta) ** 2)
+    rows = []
+    for term, columns in terms.items():
+        own = squares[list(columns)]
+        if df := int(np.isfinite(own).sum()):
+            total = float(np.nansum(own))
+            rows.append(AnovaRow(term, total, f_test(total / df / (fit.sigma**2 or math.nan), df, fit.df)))
+    return rows
+
+
+def variance_inflation(fit: Fit, terms: Mapping[str, Sequence[int]]) -> dict[str, float]:
+    """Fox and Monette's generalised VIF. Without an intercept it is uncentred, as in R's car."""
+    first = int(fit.intercept)
+    r, inverse, kept = fit.r[first:, first:], fit.inverse[first:, first:], fit.kept[first:]
+    inflation = {}
+    for term, columns in terms.items():
+        own = np.isin(kept, columns)
+        logs = (
+            sum(np.log(np.abs(np.diag(triangle(part)))).sum() for part in (r[:, own], inverse[own].T))
+            if own.any()
+            else np.nan
+        )
+        inflation[term] = math.exp(min(2 * logs, 700)) if own.any() else math.nan
+    return inflation
+
+
+def standardised(fit: Fit) -> Array:
+    """Each slope in standard deviations of the response per standard deviation of its column."""
+    spreads = np.linalg.norm(fit.factor.centred, axis=0)
+    return np.where(np.arange(fit.width) >= fit.intercept, fit.estimates * spreads[:-1] / spreads[-1], np.nan)
+
+
+def simple_fit(factor: Factor, columns: Sequence[int]) -> Fit:
+    return solve(factor.select(columns, intercept=True))
+
+
+def slope_split(fit: Fit, column: int) -> Array:
+    """b_k·δ_k for every column k, where δ_k is its slope on this column. The parts sum to the simple slope."""
+    centred = fit.factor.centred[:, :-1]
+    own = centred[:, column]
+    return np.nan_to_num(fit.estimates) * (own @ centred) / (own @ own)
+
+
+def nested_test(reduced: Fit, full: Fit) -> Test:
+    df = reduced.df - full.df
+    return f_test((reduced.rss - full.rss) / max(df, 1) / (full.sigma**2 or math.nan), df, full.df)

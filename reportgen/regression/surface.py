@@ -1,0 +1,76 @@
+"""The loss that gradient descent walks on, in the coordinates in which it walks."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from reportgen.arrays import Array
+from reportgen.regression.factor import Factor, Problem, triangle
+
+
+@dataclass(frozen=True)
+class Surface:
+    """loss(w) = scale·(‖a·w − target‖² + floor), with one weight per kept column (x − centre) / spread."""
+
+    a: Array
+    target: Array
+    floor: float
+    scale: float  # 1 for the mean squared error, and ½ for half of it
+    kept: Array
+    centres: Array
+    spreads: Array
+    mean_weight: float
+
+    @staticmethod
+    def of(factor: Factor, kept: Array, standardise: bool, scale: float) -> "Surface":
+        centres, spreads = np.zeros(len(kept)), np.ones(len(kept))
+        slopes = slice(int(factor.intercept), None)
+        shift = np.zeros_like(factor.shift)
+        if standardise and factor.intercept:
+            centres[slopes] = shift[kept[slopes]] = factor.means[kept[slopes]]
+        matrix = factor.shifted_to(shift)[:, int(not factor.intercept) :][:, [*kept, -1]] / math.sqrt(factor.weight)
+        if standardise:
+            # Without an intercept the columns cannot be centred, and are scaled to a mean square of one.
+            correction = math.sqrt(factor.n / max(factor.n - 1, 1)) if factor.intercept else 1
+            spreads[slopes] = np.linalg.norm(matrix[:, :-1], axis=0)[slopes] * correction
+        r = triangle(matrix / np.append(spreads, 1))
+        floor = float(r[-1, -1] ** 2)
+        return Surface(r[:-1, :-1], r[:-1, -1], floor, scale, kept, centres, spreads, factor.weight / factor.n)
+
+    def loss(self, weights: Array) -> Array:
+        """At one point, or at each of many along the last axis."""
+        return np.asarray(self.scale * (np.sum((weights @ self.a.T - self.target) ** 2, axis=-1) + self.floor))
+
+    def gradient(self, weights: Array) -> Array:
+        return np.asarray((self.a @ weights - self.target) @ self._twice_a)
+
+    @cached_property
+    def _twice_a(self) -> Array:
+        return 2 * self.scale * self.a
+
+    @cached_property
+    def curvatures(self) -> tuple[float, float]:
+        """The smallest and the largest eigenvalue of the Hessian."""
+        singular = np.linalg.svd(self.a, compute_uv=False)
+        return max(2 * self.scale * float(singular[-1]) ** 2, 1e-300), 2 * self.scale * float(singular[0]) ** 2
+
+    def stable_rate(self, momentum: float = 0) -> float:
+        """Full-batch descent converges at any rate below this."""
+        return 2 * (1 + momentum) / self.curvatures[1]
+
+    @cached_property
+    def to_units(self) -> Array:
+        """The matrix that turns weights into coefficients in the data's units."""
+        matrix = np.diag(1 / self.spreads)
+        matrix[0] -= self.centres / self.spreads
+        return matrix
+
+    def from_units(self, coefficients: Array) -> Array:
+        weights = coefficients * self.spreads
+        weights[0] += self.centres @ coefficients
+        return weights
+
+    def inputs(self, problem: Problem) -> Array:
+        return np.ascontiguousarray((problem.x[:, self.kept] - self.centres) / self.spreads)

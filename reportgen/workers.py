@@ -20,6 +20,7 @@ import loky
 
 T = TypeVar("T")
 
+STATSMODELS = "statsmodels.regression.linear_model"  # the slowest import
 _MOST_THREADS = 8  # each holds a chunk in memory
 _CHUNKS_IN_MEMORY = 16
 
@@ -118,6 +119,10 @@ class Task(Generic[T]):
         if cores() > 1 and not multiprocessing.current_process().daemon:
             with suppress(OSError, BrokenExecutor):
                 self._future = _helper().submit(function, *arguments)
+
+    @property
+    def is_done(self) -> bool:
+        return bool(self._future and self._future.done())
 
     @cached_property
     def result(self) -> T:

@@ -44,6 +44,10 @@ class Reading:
     turns: tuple[tuple[float, bool], ...] = ()  # turning points within the data, and whether each is a peak
 
     @property
+    def column(self) -> str:
+        return columns_in(self.subject)[0]
+
+    @property
     def is_clear(self) -> bool:
         return any(comparison.estimate.excludes_zero for comparison in self.comparisons)
 

@@ -45,6 +45,7 @@ class Column:
     reference: str | None = None
     levels: tuple[str, ...] | None = ()  # None where there are too many to list
     missing: frozenset[str] = frozenset()  # the spellings, found in the data, that mean no value
+    missing_cells: int = 0
     convention: int = 0  # 1 for decimal commas, or for dates with the month first
     origin: float = 0  # of a date: the day that counts as zero
     conversions: tuple[Conversion, ...] = ()

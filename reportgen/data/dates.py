@@ -51,3 +51,14 @@ def _unambiguous(text: str, day_first: bool) -> str:
 
 def iso_date(days: float) -> str:
     return (_EPOCH + timedelta(days=float(np.floor(days)))).date().isoformat()
+
+
+def format_of(example: str, day_first: bool) -> str:
+    """The strptime format of a date like this one."""
+    if match := _DAY_OR_MONTH_FIRST.fullmatch(example):
+        order = ("%d", "%m") if day_first or match[2] == "." or int(match[1]) > 12 else ("%m", "%d")
+        time = " %H:%M" + ":%S" * (match[5].count(":") > 1) if match[5] else ""
+        return match[2].join((*order, "%Y" if len(match[4]) == 4 else "%y")) + time
+    from pandas.tseries.api import guess_datetime_format
+
+    return str(guess_datetime_format(example) or "%d-%b-%y")

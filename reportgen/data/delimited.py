@@ -17,7 +17,7 @@ import pyarrow.csv
 
 from reportgen import limits
 from reportgen.data.furniture import is_note, observations
-from reportgen.data.layout import HEAD_ROWS, Hints, Layout, Row, cell_kind, extent, find_layout, is_blank, show_row
+from reportgen.data.layout import HEAD_ROWS, Hints, Layout, Row, cell_kind, extent, find_layout, is_blank
 from reportgen.data.table import Block, Reading, Skipped, Table
 from reportgen.encoding import decode, read_bytes
 from reportgen.errors import Refusal, quoted, refusal
@@ -182,7 +182,7 @@ class TextPiece:
                 if is_blank(row):
                     continue
                 if is_note(row, self.layout, stands_apart=True) or self._is_sentence(row):
-                    notes.append(Skipped("note", show_row(row)))
+                    notes.append(Skipped("note", row))
                     continue
                 self._check_width(line, row)
                 row = (row + [""] * width)[:width]

@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.arrays import Array
-from reportgen.data.layout import Layout, Row, cell_kind, extent, is_blank, show_row
+from reportgen.data.layout import Layout, Row, cell_kind, extent, is_blank
 from reportgen.data.numbers import Numeral, read_number
-from reportgen.data.table import Block, Skipped, to_numpy
+from reportgen.data.table import Block, Skipped, row_text, to_numpy
 from reportgen.errors import quoted, refusal
 from reportgen.formula.names import fold, tidy
 
@@ -88,9 +88,9 @@ class _Body:
             if is_blank(row):
                 self.remove(index, None)
             elif tuple(map(fold, row[: extent(row)])) == self.layout.header:
-                self.remove(index, Skipped("header", show_row(row)))
+                self.remove(index, Skipped("header", row))
             elif is_note(row, self.layout, stands_apart=False):
-                self.remove(index, Skipped("note", show_row(row)))
+                self.remove(index, Skipped("note", row))
 
     def remove_foot_notes(self) -> list[int]:
         """Returns the run of rows at the foot that may be summaries, from the top down."""
@@ -98,7 +98,7 @@ class _Body:
         for index in np.flatnonzero(self.kept)[: -_TAIL_ROWS - 1 : -1].tolist():
             row = self.row(index)
             if is_blank(row) or is_note(row, self.layout, stands_apart=True):
-                self.remove(index, None if is_blank(row) else Skipped("note", show_row(row)))
+                self.remove(index, None if is_blank(row) else Skipped("note", row))
                 continue
             if self._label(row) or not foot:
                 foot.insert(0, index)
@@ -132,7 +132,7 @@ class _Body:
             else:
                 summary = is_total and any(self._adds_up(index, top, _STATISTICS[:1]) for top in {group_start, 0})
             if summary:
-                self.remove(index, Skipped("total", show_row(row)))
+                self.remove(index, Skipped("total", row))
                 group_start = index + 1
 
     def _is_unique(self, label: str, labelled: list[int], index: int) -> bool:
@@ -144,7 +144,7 @@ class _Body:
         if re.fullmatch(_TOTAL, bare) or self._adds_up(index, 0, _STATISTICS if len(label) < 20 else _STATISTICS[:1]):
             return True
         if re.fullmatch(_SUMMARY, bare) and bare != "max":  # Max is more often a name
-            what = f"The last row, {quoted(show_row(self.row(index)))}, looks like a summary but does not add up."
+            what = f"The last row, {quoted(row_text(self.row(index)))}, looks like a summary but does not add up."
             raise refusal(what, "Delete it if it is a summary, or move it up if it is an observation.", self.where)
         return False
 

@@ -70,10 +70,6 @@ def is_blank(row: Row) -> bool:
     return not joined or bool(re.fullmatch(r"[-=_+:| ]+", joined) and re.search("[-=_]{3}", joined))
 
 
-def show_row(row: Row) -> str:
-    return ", ".join(filter(None, map(tidy, row)))
-
-
 def find_layout(head: Sequence[Row], hints: Hints, where: str) -> Layout:
     rows = {index: row for index, row in enumerate(head) if not is_blank(row)}
     if not rows:
@@ -87,7 +83,7 @@ def find_layout(head: Sequence[Row], hints: Hints, where: str) -> Layout:
     else:
         position = _header_position(rows, kinds, first_data, hints, where)
         start, header = position + 1, list(rows[position])
-    skipped = [Skipped("title", show_row(row)) for index, row in rows.items() if index < start and index != position]
+    skipped = [Skipped("title", row) for index, row in rows.items() if index < start and index != position]
     below = [index for index in rows if index >= start]
     unit_rows = []
     for index in below[:3]:
@@ -104,7 +100,7 @@ def find_layout(head: Sequence[Row], hints: Hints, where: str) -> Layout:
         tuple(map(fold, header[: extent(header)])),
         start,
         numeric,
-        (*skipped, *(Skipped("units", show_row(row)) for row in unit_rows)),
+        (*skipped, *(Skipped("units", row) for row in unit_rows)),
         frozenset(name for name, typed in zip(names, fitted, strict=True) if not tidy(typed)),
         {name: unit for name, unit in zip(names, units, strict=False) if _is_unit(unit)},
         _decimal_mark(body),

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from reportgen.arrays import Array
+from reportgen.formula.names import tidy
 
 Decimal = Literal["point", "comma"]
 CELLS_PER_PIECE = 1_000_000
@@ -18,7 +19,15 @@ class Skipped:
     """A row of the file that is not an observation."""
 
     reason: Literal["title", "units", "total", "note", "header"]
-    text: str
+    cells: Sequence[str]
+
+    @property
+    def text(self) -> str:
+        return row_text(self.cells)
+
+
+def row_text(cells: Sequence[str]) -> str:
+    return ", ".join(filter(None, map(tidy, cells)))
 
 
 @dataclass(frozen=True)
@@ -55,6 +64,7 @@ class Reading:
     delimiter: str = ""
     encoding: str = "utf-8"
     sheet: str = ""
+    margin: int = 0  # empty columns at a sheet's left
 
 
 @dataclass(frozen=True)

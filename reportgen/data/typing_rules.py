@@ -27,7 +27,7 @@ class FileFacts:
 
 def decide(name: str, profile: Profile, spec: ColumnSpec, facts: FileFacts) -> Column:
     kind = spec.type or _likely_kind(profile)
-    column = Column(name, kind, spec.label, spec.unit, spec.reference)
+    column = Column(name, kind, spec.label, spec.unit, spec.reference, missing_cells=profile.missing.total())
     rules = _Rules(column, profile, spec, facts)
     try:
         return rules.category() if kind == "category" else rules.measurement()
@@ -79,7 +79,8 @@ class _Rules:
         if column.kind == "date" and low <= high:
             origin = math.floor(low)
             column = replace(column, origin=origin, unit="days")
-            conversions.append(Conversion("date", (iso_date(origin), profile.seen.get("both", ""))))
+            example = next((text for _, text in profile.examples.get("date", ())), "")
+            conversions.append(Conversion("date", (iso_date(origin), profile.seen.get("both", ""), example)))
         elif example := profile.seen.get("formatted") or profile.seen.get("second"):
             numeral = read_number(example)
             conversions.append(Conversion("formatted", (example,), value=numeral[convention] if numeral else math.nan))

@@ -39,7 +39,7 @@ def read_workbook(path: Path, hints: Hints) -> Table:
         layout.unnamed,
         units=layout.units,
         decimal=layout.decimal,
-        layout=Reading(layout.start + sheet.start[0], len(layout.names), sheet=sheet.name),
+        layout=Reading(layout.start + sheet.start[0], len(layout.names), sheet=sheet.name, margin=sheet.start[1]),
     )
 
 

@@ -11,7 +11,6 @@ from reportgen.regression.factor import Problem
 from reportgen.regression.fit import EPSILON, Fit
 from reportgen.regression.inference import Inference
 
-STATSMODELS = "statsmodels.regression.linear_model"
 MOST_DIGITS = 15
 _SAFETY = 100  # over the first-order bound on rounding error
 

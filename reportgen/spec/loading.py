@@ -1,6 +1,6 @@
 """A file or a mapping to a validated spec, with every error at once."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -63,6 +63,22 @@ class Origin:
         name = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in key).lstrip(".")
         parts = (str(self.file or ""), f"line {line}" if line else "", quoted(name).strip('"'))
         return replace(problem, where=", ".join(filter(None, parts)), key=())
+
+
+def is_spec_file(source: str) -> bool:
+    return Path(source).suffix.casefold() in SPEC_SUFFIXES
+
+
+def make_spec(source: str, formulas: Sequence[str], keys: Mapping[str, Any]) -> tuple[Spec, Origin]:
+    """From a spec file, or from a data file with formulas. Formulas and keys override the file's."""
+    keys = {**keys, "models": [*formulas]} if formulas else keys
+    if is_spec_file(source):
+        return load_spec(Path(source), keys)
+    if "models" not in keys:
+        fix = f'Add one, as in reportgen {source} "y ~ x", or write a spec with reportgen init {source}.'
+        raise refusal(f"{quoted(source)} is not a .yaml spec, so it needs a formula.", fix)
+    origin = Origin(Path())
+    return validate({"data": source, **keys}, origin), origin
 
 
 def load_spec(path: Path, overrides: Mapping[str, Any] | None = None) -> tuple[Spec, Origin]:

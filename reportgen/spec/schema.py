@@ -1,5 +1,6 @@
 """The spec's keys, types and defaults. The descriptions feed the JSON Schema."""
 
+import json
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self, get_args
 
@@ -136,3 +137,7 @@ class Spec(_Keys):
 
     def with_output(self, **changes: Any) -> Self:
         return self.model_copy(update={"output": self.output.model_copy(update=changes)})
+
+
+def json_schema() -> str:
+    return json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema", **Spec.model_json_schema()}, indent=2)

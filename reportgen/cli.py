@@ -1,0 +1,100 @@
+"""The command: arguments and exit status. Heavy imports wait until the spec has been accepted."""
+
+import argparse
+import json
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from reportgen import __version__
+from reportgen.errors import Refusal, WriteError, refusal, suggestion
+from reportgen.terminal import Terminal
+
+_USAGE = """reportgen SPEC.yaml [options]
+       reportgen DATA "FORMULA" ["FORMULA" ...] [options]
+       reportgen init DATA          write a commented spec for a file or a bundled data set
+       reportgen datasets [NAME]    list the bundled data sets, or save one as NAME.csv
+       reportgen schema             print the spec's JSON Schema"""
+_EPILOG = """exit status: 0 written; 1 a file could not be written; 2 the command, spec or data is
+refused; 3 written, but least squares and statsmodels disagree"""
+INTERRUPTED = 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("reportgen", _USAGE, "Write a checked regression report.", _EPILOG)
+    add = parser.add_argument
+    add("source", metavar="SPEC or DATA", help="a spec, a data file, or the name of a bundled data set")
+    add("formulas", metavar="FORMULA", nargs="*", default=[], help='for example "price ~ area + garage"')
+    add("-o", "--output", metavar="FOLDER", type=Path, help="where to write (default: reports, beside the spec)")
+    add("-f", "--formats", metavar="LIST", help="any of html,pdf,docx,json (default: html,pdf)")
+    add("--watch", action="store_true", help="rebuild whenever the spec or the data is saved")
+    add("--open", action="store_true", help="open the report in a browser")
+    add("--scheduler", metavar="ADDRESS", help="run the passes over the data on a Dask cluster")
+    add("--force", action="store_true", help="replace a Word file even if it has been edited")
+    add("-q", "--quiet", action="store_true", help="print nothing but errors")
+    add("--version", action="version", version=f"reportgen {__version__}")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_intermixed_args(arguments)
+    with Terminal(options.quiet) as terminal:
+        try:
+            return _run(options, terminal)
+        except Refusal as error:
+            terminal.error(error)
+            return 2
+        except OSError as error:
+            terminal.error(error if isinstance(error, WriteError) else f"{error}. Check the disk and its free space.")
+            return 1
+        except MemoryError:
+            terminal.error("There is not enough memory for this. Use fewer terms, or save a workbook as CSV.")
+            return 2
+        except KeyboardInterrupt:
+            terminal.error("Interrupted. Earlier reports are unchanged.")
+            return INTERRUPTED
+
+
+def _run(options: argparse.Namespace, terminal: Terminal) -> int:
+    if options.source in ("init", "datasets", "schema"):
+        if len(options.formulas) > 1 or (options.source == "init" and not options.formulas):
+            raise refusal(f"reportgen {options.source} takes one name.", "For example: reportgen init sales.csv")
+        {"init": _init, "datasets": _datasets, "schema": _schema}[options.source](terminal, *options.formulas)
+        return 0
+    from reportgen.job import Job
+
+    job = Job(options.source, options.formulas, options.output, options.formats, options.force, options.scheduler)
+    if options.watch:
+        from reportgen.watch import watch
+
+        return watch(job, terminal, options.open)
+    return job.run(terminal, options.open)
+
+
+def _init(terminal: Terminal, data: str) -> None:
+    from reportgen.scaffold import write_starter_spec
+
+    path = write_starter_spec(data)
+    terminal.result(
+        f"Wrote {path}. Edit it if you like, then run: reportgen {json.dumps(str(path)) if ' ' in str(path) else path}"
+    )
+
+
+def _datasets(terminal: Terminal, name: str = "") -> None:
+    from reportgen.data.bundled import bundled_names, find_bundled
+
+    if not name:
+        for bundled in filter(None, map(find_bundled, bundled_names())):
+            terminal.result(f"{bundled.name:<10}{bundled.about} ({bundled.licence})")
+        return
+    if not (chosen := find_bundled(name)):
+        raise refusal(f"There is no bundled data set {name!r}.", suggestion(name, bundled_names(), "data sets"))
+    if Path(chosen.path.name).exists():
+        raise refusal(f"{chosen.path.name} already exists, and is left as it is.", "Rename it to get a fresh copy.")
+    terminal.result(f"Wrote {shutil.copyfile(chosen.path, chosen.path.name)}")
+
+
+def _schema(terminal: Terminal, _: str = "") -> None:
+    from reportgen.spec.schema import json_schema
+
+    terminal.result(json_schema())

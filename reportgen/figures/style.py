@@ -1,0 +1,88 @@
+"""The look that all panels share, and small helpers for drawing in it."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from reportgen.arrays import Array
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+else:
+    Axes = Any  # matplotlib is imported only when something is drawn
+
+BLUE, VERMILION, BLACK, GREY = "#0072B2", "#D55E00", "#000000", "#8a8a8a"
+# The colours merge in greyscale, so each series also has its own dash and marker.
+COLOURS = (BLUE, VERMILION, BLACK, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", GREY)
+DASHES = (
+    "-",
+    (0, (4, 1.5)),
+    (0, (1, 1.2)),
+    (0, (5, 1.5, 1, 1.5)),
+    (0, (8, 2)),
+    (0, (2, 2)),
+    (0, (3, 1, 1, 1, 1, 1)),
+    "-",
+)
+MARKERS = ("o", "^", "s", "D", "v", "P", "X", "*")
+
+FULL_WIDTH = 5.8
+HALF = (2.85, 2.1)
+THIRD = (1.9, 1.6)
+QUARTER = (1.42, 1.35)
+WIDE = (4.4, 2.6)
+FONT_SIZE = 8.5
+LETTER_WIDTH = 0.056  # inches, on average
+
+Labels = tuple[str, str]  # of the x and the y axis
+
+
+def series(index: int) -> dict[str, Any]:
+    return {"color": COLOURS[index % len(COLOURS)], "linestyle": DASHES[index % len(DASHES)]}
+
+
+def points(axes: Axes, x: Array, y: Array, colour: str = BLUE, marker: str = "o") -> Any:
+    """Rasterised, since a PDF with thousands of vector points takes many seconds to lay out."""
+    size, alpha = (4.2, 0.85) if len(x) <= 60 else (3.0, 0.5) if len(x) <= 1000 else (1.8, 0.35)
+    size *= 1 if axes.figure.get_figwidth() > 2 else 0.75  # type: ignore[union-attr]
+    style = {"marker": marker, "markersize": size, "markeredgewidth": 0, "alpha": alpha, "rasterized": len(x) > 60}
+    return axes.plot(x, y, linestyle="none", color=colour, **style)[0]
+
+
+def label_axes(axes: Axes, labels: Labels) -> None:
+    width, height = axes.figure.get_size_inches()  # type: ignore[union-attr]
+    axes.set_xlabel(wrapped(labels[0], width - 0.45))
+    axes.set_ylabel(wrapped(labels[1], height - 0.25))
+
+
+def wrapped(text: str, inches: float, lines: int = 2) -> str:
+    letters = _letters(text, inches)
+    parts = textwrap.wrap(text, letters) or [""]
+    return "\n".join([*parts[: lines - 1], shortened(" ".join(parts[lines - 1 :]), inches)]).strip()
+
+
+def shortened(text: str, inches: float) -> str:
+    """Cut in the middle, as long names often differ only at their ends."""
+    letters = _letters(text, inches)
+    return (
+        text if len(text) <= letters else text[: (letters - 1) // 2].rstrip() + "…" + text[-(letters // 2) :].lstrip()
+    )
+
+
+def text_width(text: str) -> float:
+    return LETTER_WIDTH * sum(2.2 if ord(c) >= 0x2E80 else 1.45 if c.isupper() or c in "mwжшщю" else 1 for c in text)
+
+
+def _letters(text: str, inches: float) -> int:
+    return max(4, int(inches * len(text) / (text_width(text) or 1)))
+
+
+def legend(axes: Axes, handles: Sequence[Any], labels: Sequence[str], title: str = "", place: str = "best") -> None:
+    """Wide panels have room for it at the side."""
+    names = [shortened(label, 1.15) for label in labels]
+    if axes.figure.get_figwidth() > 3.2:  # type: ignore[union-attr]
+        heading = wrapped(title, 1.4) or None
+        axes.legend(handles, names, title=heading, loc="center left", bbox_to_anchor=(1, 0.5), alignment="left")
+        axes.set_gid("legend-outside")
+    else:
+        axes.legend(handles, names, loc=place, frameon=True)

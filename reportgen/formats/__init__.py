@@ -1,0 +1,1 @@
+"""Blocks to HTML, PDF and Word, and an analysis to JSON."""

@@ -1,0 +1,1 @@
+"""An analysis to blocks: all wording and rounding."""

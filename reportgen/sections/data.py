@@ -1,0 +1,148 @@
+"""The data section: the source, what was done to read it, and the rows that were left out."""
+
+from collections import defaultdict
+
+from reportgen.analysis.fitted import Fitted
+from reportgen.data.column import Column, Conversion
+from reportgen.data.typing_rules import MOST_LEVELS_FOR_DOT
+from reportgen.document import Block, Items, Paragraph, Section, code
+from reportgen.formula.expression import columns_in, spell
+from reportgen.sections import digits
+from reportgen.sections.context import Context, joined
+from reportgen.sections.description import description
+from reportgen.sections.grammar import agree, capitalised, counted, in_quotes, listed, with_article
+from reportgen.sections.vocabulary import as_key
+
+_SKIPPED = {
+    "title": "above the header",
+    "units": "of units or descriptions under the header",
+    "total": "of totals or other summaries",
+    "note": "of notes",
+    "header": "repeating the header",
+}
+_UNUSABLE = {
+    "empty": "empty",
+    "constant": "constant",
+    "row numbers": "row numbers",
+    "many values": f"text with more than {MOST_LEVELS_FOR_DOT} values",
+    "unnamed": "no name in the header",
+    None: "used otherwise",
+}
+
+
+def data_section(context: Context) -> Section:
+    blocks: list[Block] = [Paragraph(_source(context)), Paragraph(_rows_used(context))]
+    if steps := _reading_steps(context):
+        blocks += [Paragraph("In reading the data:", "lead-in"), Items(steps)]
+    return Section("data", "Data", blocks + description(context))
+
+
+def _source(context: Context) -> str:
+    data, words = context.analysis.data, context.words
+    if bundled := data.source.bundled:
+        return f"The data are {bundled.about}. Source: {bundled.source} Licence: {bundled.licence}."
+    layout, files = data.table.layout, len(data.source.paths)
+    where = (
+        "a DataFrame"
+        if not files
+        else code(data.source.name)
+        if files == 1
+        else f"{files} files matching {code(data.source.name)}"
+    )
+    sheet = f", sheet {in_quotes(layout.sheet)}" if layout and layout.sheet else ""
+    each = f" Each row is {with_article(words.one)}." if context.spec.observation else ""
+    return f"The data are {counted(data.rows, 'row')} and {counted(len(data.table.names), 'column')} from {where}{sheet}.{each}"
+
+
+def _rows_used(context: Context) -> str:
+    data, passed = context.analysis.data, context.analysis.overview.n
+    filtered = ""
+    if data.filter:
+        left_out = counted(data.rows - passed, "row") if passed < data.rows else "no rows"
+        filtered = f"The filter {code(spell(data.filter))} leaves out {left_out}."
+    by_text: dict[str, list[str]] = defaultdict(list)
+    for result in context.results:
+        by_text[_dropped(result.model, "other " * (passed < data.rows))].append(result.model.name)
+    if len(by_text) == 1:
+        who = agree(len(context.results), "The model", "Every model")
+        return joined(filtered, f"{who} uses {next(iter(by_text))}.")
+    return joined(
+        filtered, *(f"{listed(names)} {agree(len(names), 'uses', 'use')} {text}." for text, names in by_text.items())
+    )
+
+
+def _dropped(model: Fitted, other: str) -> str:
+    census, reasons = model.census, []
+    if missing := census.left_out["missing"]:
+        by_column = census.missing_by_column
+        columns = [
+            f"{code(name)}" + (f" ({digits.count(count)})" if len(by_column) > 1 else "")
+            for name, count in by_column.items()
+        ]
+        reasons.append(f"{digits.count(missing)} with no value for {listed(columns, 6, 'or')}")
+    if weightless := census.left_out["weight"]:
+        reasons.append(f"{digits.count(weightless)} with a weight of zero")
+    if not reasons:
+        return f"all {digits.count(census.n)} {other}rows"
+    return f"{counted(census.n, 'row')}, leaving out {listed(reasons)}"
+
+
+def _reading_steps(context: Context) -> list[str]:
+    data = context.analysis.data
+    steps = []
+    for reason, kind in _SKIPPED.items():
+        if rows := [row.text for row in data.skipped if row.reason == reason]:
+            examples = listed([in_quotes(text, 60) for text in dict.fromkeys(rows)], 3)
+            steps.append(
+                f"{capitalised(counted(len(rows), 'row', True))} {kind} {agree(len(rows), 'is', 'are')} not data: {examples}."
+            )
+    selections = [result.model.plan.selection for result in context.results]
+    singles = columns_in(*(single.variable for single in context.analysis.singles))
+    used = dict.fromkeys([*(name for selection in selections for name in selection.columns), *singles])
+    conversions = [
+        _conversion(data.columns[name], conversion) for name in used for conversion in data.columns[name].conversions
+    ]
+    steps += _merge_alike(conversions)
+    left_out = {column.name: column for result in context.results for column in result.model.plan.left_out_of_dot}
+    if unusable := [
+        f"{code(name)} ({_UNUSABLE[column.unusable]})" for name, column in left_out.items() if column.unusable
+    ]:
+        steps.append(f"The {code('.')} in a formula leaves out {listed(unusable, 20)}.")
+    return steps
+
+
+def _merge_alike(conversions: list[tuple[str, str]]) -> list[str]:
+    """Columns that were treated alike share a line."""
+    columns: dict[str, list[str]] = defaultdict(list)
+    for name, text in conversions:
+        columns[text].append(code(name))
+    by_columns: dict[str, list[str]] = defaultdict(list)
+    for text, names in columns.items():
+        by_columns[listed(names)].append(text)
+    return [
+        f"In {names}, {'; '.join(texts[:8])}{'; and so on' * (len(texts) > 8)}." for names, texts in by_columns.items()
+    ]
+
+
+def _conversion(column: Column, conversion: Conversion) -> tuple[str, str]:
+    cells = [in_quotes(cell, 40) for cell in conversion.cells]
+    where = counted(conversion.count, "cell")
+    match conversion.kind:
+        case "missing":
+            text = f"{listed(cells, 5)} {agree(len(cells), 'is', 'are')} read as missing ({where})"
+        case "formatted":
+            text = f"cells such as {cells[0]} are read as numbers ({digits.short(conversion.value, 12, group=False)})"
+        case "date":
+            order = (
+                f", with the {('day', 'month')[column.convention]} first in {cells[1]}" if conversion.cells[1] else ""
+            )
+            text = f"dates are counted in days since {conversion.cells[0]}{order}"
+        case "merged":
+            text = f"{listed(cells, 5)} are one level"
+        case "NA level":
+            line = code(f"columns: {{{as_key(column.name)}: {{missing: [NA]}}}}")
+            text = f"{listed(cells)} is read as a level ({where}); if it means missing, add {line}"
+        case "NA missing":
+            line = code(f"columns: {{{as_key(column.name)}: {{missing: []}}}}")
+            text = f"{listed(cells)} is read as missing ({where}), as in the file’s numeric columns; if it is a level, add {line}"
+    return column.name, text

@@ -1,0 +1,169 @@
+"""The descriptive tables and pictures of the data section."""
+
+import numpy as np
+
+from reportgen.analysis.overview import Overview
+from reportgen.arrays import Array
+from reportgen.document import Block, Figure, Panel, Paragraph, Table, code, italic, plain, reference
+from reportgen.figures import data_plots
+from reportgen.figures.data_plots import Distribution
+from reportgen.figures.style import FULL_WIDTH
+from reportgen.sections import digits
+from reportgen.sections.context import MOST_POINTS, Context, joined, sample_note
+from reportgen.sections.digits import NBSP
+from reportgen.sections.grammar import counted, in_quotes, listed
+
+_MOST_IN_MATRIX = 4
+_MOST_HISTOGRAMS = 16
+_MOST_IN_MAP = 24
+_MOST_DESCRIBED = 40
+
+
+def description(context: Context) -> list[Block]:
+    overview = context.analysis.overview
+    numeric = list(overview.moments)
+    varied = [name for name in numeric if len(values := overview.present(name)) and np.ptp(values) > 0]
+    correlations = overview.correlations(varied) if varied else np.empty((0, 0))
+    text = joined(
+        f"{reference('numbers')} describes the numeric variables." * bool(numeric),
+        _strongest(varied, correlations, context),
+        *_categories(context),
+    )
+    blocks: list[Block] = [Paragraph(text), _table(numeric, context)] if numeric else [Paragraph(text)]
+    if 2 <= len(varied) <= _MOST_IN_MATRIX:
+        return [*blocks, _scatter_matrix(varied, correlations, context)]
+    if varied:
+        blocks.append(_histograms(varied, context))
+    return [*blocks, _correlation_map(varied, correlations, context)] if len(varied) > 1 else blocks
+
+
+def _table(names: list[str], context: Context) -> Table:
+    overview, rows = context.analysis.overview, []
+    for name in names[:_MOST_DESCRIBED]:
+        moments, quantity, values = overview.moments[name], context.words.of(name), overview.present(name)
+        median = float(np.median(values)) if len(values) else np.nan
+        mean, sd, *others = digits.together(moments.mean, moments.sd, moments.low, median, moments.high, digits=3)
+        meaning = quantity.axis if quantity.label else quantity.axis.removeprefix(name).strip(" ()")
+        rows.append([code(name), meaning, digits.count(moments.n), mean, sd, *others])
+    header = [
+        "Variable",
+        "Meaning (unit)" if any(context.words.of(name).label for name in names) else "Unit",
+        italic("n"),
+        "Mean",
+        "SD",
+        "Min",
+        "Median",
+        "Max",
+    ]
+    has_meanings = any(row[1] for row in rows)
+    if not has_meanings:
+        header, *rows = ([row[0], *row[2:]] for row in (header, *rows))
+    note = joined(
+        sample_note(len(overview.kept), overview.n, "Medians are from"),
+        f"The first {_MOST_DESCRIBED} of {len(names)} variables are shown." * (len(names) > _MOST_DESCRIBED),
+    )
+    return Table("numbers", "The numeric variables.", header, rows, note, text_columns=1 + has_meanings)
+
+
+def _categories(context: Context) -> list[str]:
+    sentences = []
+    for name, counts in list(context.analysis.overview.level_counts.items())[:_MOST_HISTOGRAMS]:
+        quantity, column = context.words.of(name), context.analysis.data.columns[name]
+        if column.levels is not None:
+            common = sorted(counts) if len(counts) <= 8 else [value for value, _ in counts.most_common(3)]
+            levels = listed(
+                [f"{in_quotes(column.show(value), 40)} ({digits.count(counts[value])})" for value in common]
+            )
+            meaning = f" ({quantity.label})" if quantity.label and quantity.label != name else ""
+            which = ":" if len(counts) <= 8 else "; the most common are"
+            sentences.append(f"{code(name)}{meaning} has {counted(len(counts), 'level', True)}{which} {levels}.")
+    return sentences
+
+
+def _strongest(names: list[str], correlations: Array, context: Context) -> str:
+    def pair(first: int, second: int) -> str:
+        return f"{italic('r')}{NBSP}={NBSP}{digits.fixed(correlations[first, second], 2)}"
+
+    sizes = np.triu(np.nan_to_num(np.abs(correlations)), 1)
+    if len(names) < 2 or not sizes.any():
+        return ""
+    sample = "In a random sample of the rows, the" if context.analysis.overview.is_sampled else "The"
+    if len(names) == 2:
+        return f"{sample} correlation of {code(names[0])} with {code(names[1])} is {pair(0, 1)}."
+    top = int(sizes[0].argmax())
+    first, second = np.unravel_index(sizes[1:].argmax(), sizes[1:].shape)
+    return (
+        f"{sample} strongest correlation with {code(names[0])} is that of {code(names[top])} ({pair(0, top)}), and the strongest "
+        f"among the others is between {code(names[first + 1])} and {code(names[second])} ({pair(int(first) + 1, int(second))})."
+    )
+
+
+def _distribution(name: str, label: str, overview: Overview) -> Distribution:
+    values = overview.present(name)
+    low, high = float(values.min()), float(values.max())
+    bins = int(np.clip(2 * len(values) ** (1 / 3), 4, 30))
+    if high - low < 2 * bins and np.all(values % 1 == 0):
+        bins = int(high - low) + 1
+    counts = np.bincount(np.minimum((values - low) / (high - low) * bins, bins - 1).astype(int), minlength=bins)
+    figures = 3 + max(0, int(np.log10(max(abs(low), abs(high)) / (high - low))))
+    ends = [plain(digits.short(end, min(figures, 8), group=abs(end) >= 1e4)) for end in (low, high)]
+    return Distribution(label, counts, (ends[0], ends[1]))
+
+
+def _scatter_matrix(names: list[str], correlations: Array, context: Context) -> Figure:
+    overview = context.analysis.overview
+    shown = context.plotted(overview.kept, MOST_POINTS // (len(names) - 1))
+    scaled = np.array(
+        [
+            (overview.kept.values[name][shown] - overview.present(name).min()) / np.ptp(overview.present(name))
+            for name in names
+        ]
+    )
+    labels = [context.words.axis(name) if len(names) == 2 else name for name in names]
+    distributions = [_distribution(name, label, overview) for name, label in zip(names, labels, strict=True)]
+    size = {2: (4.0, 2.8), 3: (4.8, 3.4), 4: (FULL_WIDTH, 4.0)}[len(names)]
+    alt = f"Scatter matrix of {listed(names)}. {plain(_strongest(names, correlations, context))}"
+    caption = "Each variable’s distribution (diagonal), each pair’s scatter (below) and its correlation (above)."
+    caption += sample_note(len(shown), overview.n) + sample_note(
+        len(overview.kept), overview.n, "Histograms and correlations use"
+    )
+    return Figure(
+        "pairs", caption, [Panel(data_plots.scatter_matrix, (distributions, scaled, correlations), size, alt)]
+    )
+
+
+def _histograms(names: list[str], context: Context) -> Figure:
+    overview, shown = context.analysis.overview, names[:_MOST_HISTOGRAMS]
+    halves = [shown[: (len(shown) + 1) // 2], shown[(len(shown) + 1) // 2 :]]
+    height = 0.8 * ((len(halves[0]) + 1) // 2) if len(shown) > 1 else 1.5
+    panels = [
+        Panel(
+            data_plots.histograms,
+            ([_distribution(n, n, overview) for n in half], min(2, len(shown))),
+            (2.85, height),
+            f"Histograms of {listed(half)}.",
+        )
+        for half in halves
+        if half
+    ]
+    which = f"the first {len(shown)} variables" if len(shown) < len(names) else "each numeric variable"
+    caption = f"The distribution of {which}, from its smallest value to its largest."
+    return Figure("histograms", caption + sample_note(len(overview.kept), overview.n, "They use"), panels)
+
+
+def _correlation_map(names: list[str], correlations: Array, context: Context) -> Figure:
+    overview = context.analysis.overview
+    chosen = np.sort(np.argsort(-np.nan_to_num(np.abs(correlations[0])), kind="stable")[:_MOST_IN_MAP])
+    size = (min(FULL_WIDTH, 1.2 + 0.42 * len(chosen)), min(3.4, 0.19 * len(chosen)))
+    arguments = ([names[index] for index in chosen], correlations[np.ix_(chosen, chosen)])
+    which = f" Only the {_MOST_IN_MAP - 1} variables most correlated with {code(names[0])} are shown." * (
+        len(chosen) < len(names)
+    )
+    caption = "Correlations between pairs of variables: blue is positive, orange negative, and darker is stronger."
+    panel = Panel(
+        data_plots.correlation_map,
+        arguments,
+        size,
+        f"Correlation map. {plain(_strongest(names, correlations, context))}",
+    )
+    return Figure("correlations", caption + which + sample_note(len(overview.kept), overview.n, "They use"), [panel])

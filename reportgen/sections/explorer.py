@@ -1,0 +1,42 @@
+"""The numbers behind the HTML explorer."""
+
+import numpy as np
+
+from reportgen.analysis.model import ModelResult
+from reportgen.document import Explorer
+from reportgen.sections.context import Context, joined, sample_note
+from reportgen.sections.descent_figures import term_axis, weight_axis, window
+
+_MOST_POINTS = 600
+
+
+def explorer(result: ModelResult, context: Context) -> Explorer:
+    model, descent, surface = result.model, result.descent, result.descent.surface
+    shown, plan = context.plotted(model.kept, _MOST_POINTS), descent.run.plan
+    part = model.problem.take(shown)
+    data = {
+        "a": surface.a,
+        "target": surface.target,
+        "floor": surface.floor,
+        "scale": surface.scale,
+        "toUnits": surface.to_units,
+        "start": plan.start,
+        "best": descent.best,
+        "reach": window(descent),
+        "rate": plan.rate,
+        "momentum": plan.momentum,
+        "stableRate": surface.stable_rate(plan.momentum),
+        "intercept": model.fit.intercept,
+        "x": part.x[:, model.fit.kept],
+        "y": part.y,
+        "terms": [model.design.names[position] for position in model.fit.kept],
+        "dials": [weight_axis(result, index) for index in range(model.fit.rank)],
+        "xLabel": term_axis(result, model.fit.kept[-1], context),
+        "yLabel": context.words.axis(model.formula.response),
+        "response": context.words.of(model.formula.response).symbol,
+    }
+    introduction = joined(
+        f"Move the dials to fit {model.name} by hand, or let descent do it. Each step here uses all rows.",
+        sample_note(len(shown), model.fit.n),
+    )
+    return Explorer(introduction, {key: np.asarray(value).tolist() for key, value in data.items()})

@@ -1,0 +1,72 @@
+"""One simple regression per predictor, in one table and one figure."""
+
+import numpy as np
+
+from reportgen.analysis.comparison import Single
+from reportgen.document import Block, Figure, Panel, Paragraph, Section, Table, code, italic, reference
+from reportgen.figures import fit_plots
+from reportgen.figures.style import QUARTER
+from reportgen.formula.expression import evaluate, variable_name
+from reportgen.sections import digits
+from reportgen.sections.context import Context, sample_note
+from reportgen.sections.digits import fixed
+from reportgen.sections.fit_text import R_SQUARED
+from reportgen.sections.grammar import counted, number_word
+
+_MOST_PANELS = 12
+
+
+def each_predictor(context: Context) -> Section | None:
+    singles = sorted(context.analysis.singles, key=lambda single: -single.inference.fit.r_squared)
+    if not singles:
+        return None
+    response = context.words.outcome(singles[0].design.formula.response).own
+    clear = sum(single.inference.overall_test.p_value < context.words.alpha for single in singles)
+    text = (
+        f"{reference('singles')} regresses {response.the} on each predictor alone. The closest fit is with "
+        f"{code(variable_name(singles[0].variable))}, which accounts for {digits.percent(singles[0].inference.fit.r_squared)} of the variation. "
+        f"Of {counted(len(singles), 'association', True)}, {number_word(clear) if clear else 'none'} {'are' if clear > 1 else 'is'} significant at the "
+        f"{digits.level(context.words.alpha)} level. These slopes hold nothing else fixed, so they can differ in size, and even in sign, from those of a multiple regression."
+    )
+    header = ["Predictor", italic("n"), "Intercept", "Slope", "Std. error", italic("p"), R_SQUARED]
+    note = "Unweighted, with classical standard errors, and ordered by fit."
+    note += f" A category with several levels has no single slope; its {italic('p')} is that of the joint test." * any(
+        s.inference.fit.width > 2 for s in singles
+    )
+    table = Table("singles", "One simple regression per predictor.", header, [_row(single) for single in singles], note)
+    blocks: list[Block] = [Paragraph(text), table, *_figure(singles, response.symbol, context)]
+    return Section("each-predictor", "Each predictor alone", blocks)
+
+
+def _row(single: Single) -> list[str]:
+    fit, (intercept, slope, *more) = single.inference.fit, single.inference.coefficients
+    name = variable_name(single.variable) if more else single.design.names[1]
+    cells = ["", "", ""] if more else [digits.precise(intercept.value), *digits.together(slope.value, slope.std_error)]
+    return [
+        code(name),
+        digits.count(fit.n),
+        *cells,
+        digits.p_value(single.inference.overall_test.p_value),
+        fixed(fit.r_squared, 4),
+    ]
+
+
+def _figure(singles: list[Single], response: str, context: Context) -> list[Figure]:
+    overview = context.analysis.overview
+    shown = context.plotted(overview.kept, 1500)
+    values, panels = overview.kept.take(shown).values, []
+    numeric = [single for single in singles if not single.design.levels]
+    for single in numeric[:_MOST_PANELS]:
+        x, y = evaluate(single.variable, values, single.design.learnt), single.design.response(values)
+        both, name = np.isfinite(x) & np.isfinite(y), variable_name(single.variable)
+        if both.any():
+            arguments = ((x[both], y[both]), *single.inference.fit.coefficients, (name, response))
+            alt = f"{response} against {name}; the line accounts for {digits.percent(single.inference.fit.r_squared)} of the variation."
+            panels.append(Panel(fit_plots.line_through, arguments, QUARTER, alt))
+    which = (
+        f"the {_MOST_PANELS} closest-fitting numeric predictors"
+        if len(numeric) > _MOST_PANELS
+        else "each numeric predictor"
+    )
+    caption = f"The response against {which}, with its own least-squares line." + sample_note(len(shown), overview.n)
+    return [Figure("single-lines", caption, panels)] if panels else []

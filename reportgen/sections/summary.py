@@ -1,0 +1,119 @@
+"""Page one: what was found, how well it predicts, the caveats that matter, and the cross-check."""
+
+import math
+
+from reportgen.analysis.findings import Finding
+from reportgen.analysis.model import ModelResult
+from reportgen.analysis.readings import Reading, importance
+from reportgen.document import Block, Figure, Items, Paragraph, Section, bold, code, reference
+from reportgen.sections import fit_text
+from reportgen.sections.context import Context, joined
+from reportgen.sections.cross_check import verdict
+from reportgen.sections.finding_text import message
+from reportgen.sections.fit_figures import fit_figure
+from reportgen.sections.grammar import agree, counted, listed
+from reportgen.sections.interpretation import Interpreter
+from reportgen.sections.markdown import note_blocks
+
+_MOST_CAVEATS = 3
+
+
+def summary(context: Context) -> Section:
+    blocks: list[Block] = []
+    if not context.analysis.agrees:
+        blocks.append(Paragraph(f"{bold('Do not rely on this report.')} {verdict(context)}", "alert"))
+    first, *others = context.featured
+    subject = _main_reading(first)
+    blocks.append(Paragraph(joined(_scope(context), *_headline(first, subject, context))))
+    for other in others:
+        same = next((r for r in other.readings if subject and r.subject == subject.subject), None)
+        blocks.append(
+            Paragraph(joined(_introduce(other, context), *_headline(other, same or _main_reading(other), context)))
+        )
+    if caveats := _caveats(context):
+        blocks += [
+            Paragraph(f"{agree(len(caveats), 'One caveat matters', 'These caveats matter')} most:", "lead-in"),
+            Items(caveats),
+        ]
+    if context.analysis.agrees:
+        blocks.append(Paragraph(verdict(context)))
+    if figure := fit_figure(first, context):
+        blocks.append(
+            Figure(
+                "main",
+                f"{first.model.name}. {figure.caption}" if len(context.results) > 1 else figure.caption,
+                figure.panels,
+            )
+        )
+    return Section("summary", "Summary", blocks, "plain")
+
+
+def introduction(context: Context) -> Section | None:
+    blocks = note_blocks(context.spec.note)
+    return Section("introduction", "Introduction", blocks) if blocks else None
+
+
+def _scope(context: Context) -> str:
+    model, words, total = context.results[0].model, context.words, len(context.results)
+    rows = counted(model.fit.n, words.one)
+    if total == 1:
+        return f"The model {code(model.formula.text)} is fitted to {rows}."
+    return f"This report fits {counted(total, 'model', True)}. The first, {code(model.formula.text)}, uses {rows}."
+
+
+def _main_reading(result: ModelResult) -> Reading | None:
+    def weight(reading: Reading) -> float:
+        return importance(result.model, result.model.positions_with(reading.column))
+
+    return max(result.readings, key=lambda reading: (reading.is_clear, weight(reading)), default=None)
+
+
+def _headline(result: ModelResult, reading: Reading | None, context: Context) -> list[str]:
+    words = context.words
+    found = fit_text.intercept(result.model, words) if not result.model.formula.terms else []
+    if reading:
+        found = Interpreter(result, words).sentences(reading)[: 3 if reading.shape == "curve" else 1]
+    found += fit_text.explained(result, words)
+    outcome = words.outcome(result.model.formula.response)
+    if result.validation and math.isfinite(error := result.validation.cv_rmse) and not outcome.log_base:
+        found.append(f"In cross-validation its typical error is {outcome.spoken.difference(error * outcome.scale)}.")
+    return found
+
+
+def _introduce(result: ModelResult, context: Context) -> str:
+    model, first = result.model, context.results[0].model
+    added = [name for name in model.formula.predictors if name not in first.formula.predictors]
+    extends = (
+        added
+        and set(first.formula.terms) <= set(model.formula.terms)
+        and first.formula.response == model.formula.response
+    )
+    how = (
+        f"is {code(model.formula.text)}"
+        if len(model.formula.text) < 70
+        else f"has {counted(len(model.formula.predictors), 'predictor', True)}"
+    )
+    if extends and len(model.formula.terms) == len(first.formula.terms) + len(added):
+        how = f"adds {listed([context.words.of(name).the for name in added]) if len(added) < 3 else counted(len(added), 'predictor', True)}"
+    is_preferred = any(preference.choice is result for preference in context.analysis.preferences)
+    where = f" ({reference('comparison')})" if context.shows("comparison") else ""
+    return f"{model.name} {how}" + (f" and is the one to prefer{where}." if is_preferred else ".")
+
+
+def _caveats(context: Context) -> list[str]:
+    """The top warnings, one of each kind."""
+    found = [
+        (f, result) for result in context.results for f in context.analysis.findings(result) if f.severity == "warning"
+    ]
+    found.sort(key=lambda pair: (pair[0].rank, pair[1] not in context.featured))
+    kinds: dict[str, list[tuple[Finding, ModelResult]]] = {}
+    for finding, result in found:
+        kinds.setdefault(finding.facts.code, []).append((finding, result))
+    caveats = []
+    for (finding, result), *_ in list(kinds.values())[:_MOST_CAVEATS]:
+        text = message(finding.facts, result, context.words)
+        where = f" ({result.model.name})" if len(context.results) > 1 else ""
+        caveats.append(
+            f"{bold(text.headline + where + ('' if text.headline.endswith('?') and not where else '.'))} {text.seen} {text.consequence}"
+        )
+    return caveats

@@ -1,0 +1,276 @@
+"""The appendix that works least squares, one F test and one t test by hand, with the report's own numbers."""
+
+import numpy as np
+
+from reportgen.analysis.model import ModelResult
+from reportgen.document import (
+    Block,
+    Equation,
+    Figure,
+    Fraction,
+    Matrix,
+    Panel,
+    Paragraph,
+    Section,
+    code,
+    italic,
+    reference,
+    sub,
+    sup,
+)
+from reportgen.figures import fit_plots
+from reportgen.figures.style import HALF
+from reportgen.regression.distributions import t_critical
+from reportgen.sections import digits
+from reportgen.sections.context import Context, sample_note
+from reportgen.sections.descent_figures import term_axis
+from reportgen.sections.digits import NBSP, precise, short
+from reportgen.sections.grammar import listed
+
+_MOST_IN_MATRIX = 4
+_MOST_DISTANCES = 60
+X, Y, N, B, S = (italic(letter) for letter in "xynbS")
+X_BAR, Y_BAR = italic("x\u0304"), italic("ȳ")
+SXX, SXY = S + sub(italic("xx")), S + sub(italic("xy"))
+EQUALS = f"{NBSP}={NBSP}"
+
+
+def working(context: Context) -> Section | None:
+    def slopes(result: ModelResult) -> int:
+        return result.model.fit.rank - result.model.fit.intercept
+
+    simple = next((result for result in context.results if slopes(result) == 1), None)
+    multiple = min((result for result in context.results if slopes(result) > 1), key=slopes, default=None)
+    parts = []
+    if simple:
+        parts.append(Section("worked-line", f"Least squares for {simple.model.name}", _line(simple, context)))
+    if multiple:
+        blocks = _normal_equations(multiple) + _plane(context)
+        parts.append(Section("worked-matrix", f"The normal equations for {multiple.model.name}", blocks))
+    if tested := next((result for result in (multiple, simple) if result and result.overall_test.is_defined), None):
+        parts.append(
+            Section(
+                "worked-tests",
+                f"Two tests for {tested.model.name}",
+                _f_test(tested, context) + _t_test(tested, context),
+            )
+        )
+    return Section("working", "The working", parts, "appendix") if parts else None
+
+
+def _number(value: float) -> str:
+    return short(value, 7)
+
+
+def _operand(value: float) -> str:
+    return f"({_number(value)})" if value < 0 else _number(value)
+
+
+def _line(result: ModelResult, context: Context) -> list[Block]:
+    model, fit = result.model, result.model.fit
+    position, slope = int(fit.kept[-1]), float(fit.coefficients[-1])
+    w = italic("w") if model.is_weighted else ""
+    names = f"Write {X} for {code(model.design.names[position])} and {Y} for {code(context.words.of(model.formula.response).symbol)}"
+    names += f", and {w} for the weight" * model.is_weighted
+    opening = f"{names}. A residual is the vertical distance from a point to the line ({reference('distances')}), and least squares picks the line with the smallest sum of their squares, RSS."
+    columns = (fit.factor.centred if fit.intercept else fit.factor.working()[0])[:, [position, -1]]
+    sxx, sxy = float(columns[:, 0] @ columns[:, 0]), float(columns[:, 0] @ columns[:, 1])
+    b0, b1 = B + sub("0"), B + sub("1")
+    if fit.intercept:
+        mean_x, mean_y, total = fit.factor.means[position], fit.factor.means[-1], fit.factor.weight
+        size = f"Σ{w}" if w else N
+        equations = [
+            [
+                f"{X_BAR} =",
+                Fraction(f"Σ{w}{X}", size),
+                "=",
+                Fraction(_number(mean_x * total), _number(total)),
+                f"= {_number(mean_x)},",
+            ]
+            + [
+                f"\u2003{Y_BAR} =",
+                Fraction(f"Σ{w}{Y}", size),
+                "=",
+                Fraction(_number(mean_y * total), _number(total)),
+                f"= {_number(mean_y)}",
+            ],
+            [
+                f"{SXX} = Σ{w}({X} − {X_BAR}){sup('2')} = {_number(sxx)},",
+                f"\u2003{SXY} = Σ{w}({X} − {X_BAR})({Y} − {Y_BAR}) = {_number(sxy)}",
+            ],
+            [f"{b1} =", Fraction(SXY, SXX), "=", Fraction(_number(sxy), _number(sxx)), f"= {_number(slope)}"],
+            [
+                f"{b0} = {Y_BAR} − {b1}{X_BAR}",
+                f"= {_number(mean_y)} − {_operand(slope)} × {_operand(mean_x)}",
+                f"= {_number(fit.coefficients[0])}",
+            ],
+        ]
+    else:
+        equations = [
+            [
+                f"{b1} =",
+                Fraction(f"Σ{w}{X}{Y}", f"Σ{w}{X}{sup('2')}"),
+                "=",
+                Fraction(_number(sxy), _number(sxx)),
+                f"= {_number(slope)}",
+            ]
+        ]
+    equations.append(
+        [
+            f"RSS = Σ{w}({Y} − {(b0 + ' − ') * fit.intercept}{b1}{X}){sup('2')} = {_number(0 if fit.is_perfect else fit.rss)}"
+        ]
+    )
+    shown = context.plotted(model.kept, _MOST_DISTANCES)
+    labels = (term_axis(result, position, context), context.words.axis(model.formula.response))
+    arguments = ((model.problem.x[shown, position], model.problem.y[shown]), model.measures.fitted[shown], labels)
+    panel = Panel(
+        fit_plots.distances,
+        arguments,
+        (3.6, HALF[1]),
+        "Each point is joined to the fitted line by a vertical segment, its residual.",
+    )
+    figure = Figure("distances", "Residuals as distances to the line." + sample_note(len(shown), fit.n), [panel])
+    return [Paragraph(opening), *(Equation(parts) for parts in equations), figure]  # type: ignore[arg-type]
+
+
+def _normal_equations(result: ModelResult) -> list[Block]:
+    model, fit = result.model, result.model.fit
+    raw = fit.factor.shifted_to(np.zeros_like(fit.factor.shift))[:, int(not fit.intercept) :][:, [*fit.kept, -1]]
+    products, count = raw.T @ raw, _MOST_IN_MATRIX if fit.rank <= _MOST_IN_MATRIX else _MOST_IN_MATRIX - 1
+    is_cut = count < fit.rank
+
+    def matrix(values: list[list[float]], wide: bool = False) -> Matrix:
+        rows = [[short(value, 6) for value in row] + ["⋯"] * (wide and is_cut) for row in values[:count]]
+        return Matrix(rows + [["⋮"] * len(rows[0][:count]) + ["⋱"] * wide] * is_cut)
+
+    xt = italic("X") + sup("T") + italic("W") * model.is_weighted
+    names = listed(
+        [code(model.design.names[position]) for position in fit.kept[:count]] + [f"{fit.rank - count} more"] * is_cut
+    )
+    weights = f", and {italic('W')} holds the weights" * model.is_weighted
+    text = (
+        f"With several predictors, setting each derivative of RSS to zero gives the normal equations {xt}{italic('X')}{B}{EQUALS}{xt}{Y}, where "
+        f"{italic('X')} has a column for each of {names}{weights}:"
+    )
+    parts = [
+        matrix(products[:count, :count].tolist(), wide=True),
+        matrix(fit.coefficients[:, None].tolist()),
+        "=",
+        matrix(products[:-1, -1:].tolist()),
+    ]
+    closing = f"The report solves them through a QR factorisation of {italic('X')}, since forming {xt}{italic('X')} loses digits."
+    return [Paragraph(text, "lead-in"), Equation(parts), Paragraph(closing)]  # type: ignore[arg-type]
+
+
+def _plane(context: Context) -> list[Block]:
+    for result in context.results:
+        model = result.model
+        terms = model.formula.terms
+        if (
+            len(terms) == 2 == model.fit.rank - model.fit.intercept
+            and not model.design.levels
+            and len(model.formula.predictors) == 2
+        ):
+            shown, (first, second) = context.plotted(model.kept, 2000), model.fit.kept[-2:]
+            x, y = model.problem.x[shown, first], model.problem.x[shown, second]
+            grid = np.meshgrid(np.linspace(x.min(), x.max(), 9), np.linspace(y.min(), y.max(), 9))
+            *intercept, slope_x, slope_y = model.fit.coefficients
+            heights = sum(intercept) + slope_x * grid[0] + slope_y * grid[1]
+            labels = [
+                model.design.names[first],
+                model.design.names[second],
+                context.words.of(model.formula.response).symbol,
+            ]
+            panel = Panel(
+                fit_plots.plane,
+                ((x, y, model.problem.y[shown]), (*grid, heights), labels),
+                (3.8, 3.0),
+                "The fitted plane passes through the cloud of points.",
+                three_d=True,
+            )
+            caption = f"With two predictors the fit is a plane, here that of {model.name}. Residuals are vertical distances to it."
+            return [Figure("plane", caption + sample_note(len(shown), model.fit.n), [panel])]
+    return []
+
+
+def _conclusion(p: float, context: Context, rejected: str, otherwise: str) -> str:
+    level, null = digits.level(context.words.alpha), italic("H") + sub("0")
+    if p < context.words.alpha:
+        return f"{digits.p_clause(p)}, so {null} is rejected at the {level} level: {rejected}."
+    return f"{digits.p_clause(p)}, so {null} is not rejected at the {level} level: {otherwise}."
+
+
+def _hypotheses(null: str, alternative: str) -> str:
+    return f"{italic('H')}{sub('0')}: {null}, against {italic('H')}{sub('1')}: {alternative}"
+
+
+def _f_test(result: ModelResult, context: Context) -> list[Block]:
+    fit, test, k = result.model.fit, result.overall_test, italic("k")
+    claim = (
+        _hypotheses("the slope is zero", "it is not")
+        if test.df == 1
+        else _hypotheses(f"all {k}{EQUALS}{test.df} slopes are zero", "at least one is not")
+    )
+    classical = " It takes the errors to have equal variance." * (result.model.error_kind != "classical")
+    parts = [
+        f"{italic('F')} =",
+        Fraction(
+            f"(TSS − RSS) / {k if test.df > 1 else 1}",
+            f"RSS / ({N} − {k if test.df > 1 else 1}{' − 1' * fit.intercept})",
+        ),
+        "=",
+        Fraction(
+            f"({_number(fit.tss)} − {_number(fit.rss)}) / {test.df}", f"{_number(fit.rss)} / {digits.count(fit.df)}"
+        ),
+        f"= {precise(test.statistic, 5)}",
+    ]
+    about = "its mean" if fit.intercept else "zero"
+    ending = _conclusion(
+        test.p_value,
+        context,
+        "there is evidence that not every slope is zero"
+        if test.df > 1
+        else "there is evidence that the slope is not zero",
+        "the data are compatible with no slope",
+    )
+    return [
+        Paragraph(
+            f"The overall {italic('F')} test is of {claim}.{classical} With TSS the sum of squares of the response about {about},",
+            "lead-in",
+        ),
+        Equation(parts),  # type: ignore[arg-type]
+        Paragraph(f"On {test.df} and {digits.count(fit.df)} degrees of freedom, {ending}"),
+    ]
+
+
+def _t_test(result: ModelResult, context: Context) -> list[Block]:
+    model, fit = result.model, result.model.fit
+    position = next((p for p in fit.kept[fit.intercept :].tolist() if model.inference.coefficients[p].is_tested), None)
+    if position is None:
+        return []
+    estimate, beta, name = model.inference.coefficients[position], italic("β"), code(model.design.names[position])
+    critical = t_critical(context.spec.confidence, fit.df)
+    given = ", given the other terms" * (fit.rank - fit.intercept > 1)
+    ending = _conclusion(
+        estimate.p_value,
+        context,
+        f"there is evidence that this coefficient is not zero{given}",
+        f"the data are compatible with a coefficient of zero{given}",
+    )
+    parts = [
+        f"{italic('t')} =",
+        Fraction(B, f"SE({B})"),
+        "=",
+        Fraction(precise(estimate.value, 6), precise(estimate.std_error, 6)),
+        f"= {precise(estimate.statistic, 5)}",
+    ]
+    return [
+        Paragraph(
+            f"The {italic('t')} test for the coefficient of {name} is of {_hypotheses(f'{beta}{EQUALS}0', f'{beta}{NBSP}≠{NBSP}0')}:",
+            "lead-in",
+        ),
+        Equation(parts),  # type: ignore[arg-type]
+        Paragraph(
+            f"On {digits.count(fit.df)} degrees of freedom the two-sided critical value is {precise(critical)} and {ending}"
+        ),
+    ]

@@ -4,7 +4,6 @@ import html
 import os
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,18 +11,21 @@ from typing import TYPE_CHECKING, Any
 from reportgen import limits
 from reportgen.analysis.run import Analysis, analyse
 from reportgen.data.source import Source, find_source
+from reportgen.document import Panel
 from reportgen.encoding import decode, read_bytes
 from reportgen.errors import WriteError, at, quoted, refusal
 from reportgen.figures.fonts import undrawable
+from reportgen.figures.gallery import draw_all, order
 from reportgen.formats import results
 from reportgen.formats.files import refuse_inputs, write_all
 from reportgen.formats.html import to_html
 from reportgen.formats.page import Page
-from reportgen.formats.pdf import to_pdf
+from reportgen.formats.pdf import load_weasyprint, to_pdf
+from reportgen.helper import warm_up
 from reportgen.sections.outline import write
 from reportgen.spec.loading import Origin, make_spec
 from reportgen.spec.schema import FORMATS, Spec
-from reportgen.workers import STATSMODELS, LocalRunner, Runner, preload
+from reportgen.workers import LocalRunner, Runner
 
 if TYPE_CHECKING:
     import pandas
@@ -32,32 +34,41 @@ if TYPE_CHECKING:
 def _to_docx(report: "Report") -> bytes:
     from reportgen.formats.word import to_docx
 
-    return to_docx(report.page)
+    return to_docx(report.page())
 
 
+def _to_pdf(report: "Report") -> bytes:
+    return to_pdf(report.page(lambda panels: (order(panels, "svg"), load_weasyprint())))
+
+
+# In the order of rendering: the PDF's layout overlaps with drawing the pictures, which the HTML then reuses.
 _RENDERERS: dict[str, Callable[["Report"], bytes]] = {
+    "pdf": _to_pdf,
     "html": lambda report: report.html,
-    "pdf": lambda report: to_pdf(report.page),
     "docx": _to_docx,
     "json": lambda report: results.to_json(report.analysis),
 }
 
 
-@dataclass(frozen=True, repr=False)
 class Report:
     """A finished analysis. Each format is rendered when it is asked for."""
 
-    analysis: Analysis
-    stylesheet: str
-    inputs: tuple[Path, ...]
+    def __init__(self, analysis: Analysis, stylesheet: str, inputs: Sequence[Path]) -> None:
+        self.analysis = analysis
+        self.stylesheet = stylesheet
+        self.inputs = inputs
+        self._page: Page | None = None
 
-    @cached_property
-    def page(self) -> Page:
-        return Page(write(self.analysis), self.analysis.spec.output.paper, self.stylesheet)
+    def page(self, meanwhile: Callable[[list[Panel]], object] = lambda panels: None) -> Page:
+        """`meanwhile` is work that can be done while statsmodels is still loading."""
+        self._page = self._page or Page(
+            write(self.analysis, meanwhile), self.analysis.spec.output.paper, self.stylesheet
+        )
+        return self._page
 
     @cached_property
     def html(self) -> bytes:
-        return to_html(self.page)
+        return to_html(self.page(lambda panels: draw_all(panels, "svg")))
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON result."""
@@ -73,12 +84,13 @@ class Report:
     def save_all(self, targets: Sequence[Path], force: bool = False) -> Mapping[Path, str]:
         """Returns the reason for each file that could not be written; the others are."""
         refuse_inputs(targets, self.inputs)
+        kinds = {target: target.suffix.casefold().lstrip(".") for target in targets}
+        if unknown := [target for target, kind in kinds.items() if kind not in _RENDERERS]:
+            raise refusal(f"{quoted(unknown[0].name)} has no known suffix.", f"Use one of {', '.join(FORMATS)}.")
         contents, failures = {}, {}
-        for target in targets:
-            if (kind := target.suffix.casefold().lstrip(".")) not in _RENDERERS:
-                raise refusal(f"{quoted(target.name)} has no known suffix.", f"Use one of {', '.join(FORMATS)}.")
+        for target in sorted(targets, key=lambda target: list(_RENDERERS).index(kinds[target])):
             try:
-                contents[target] = _RENDERERS[kind](self)
+                contents[target] = _RENDERERS[kinds[target]](self)
             except WriteError as error:
                 failures[target] = str(error)
         return failures | write_all(contents, force)
@@ -86,7 +98,7 @@ class Report:
     @property
     def undrawable(self) -> str:
         """Characters in the report for which this machine has no font."""
-        return undrawable(self.page.alphabet)
+        return undrawable(self.page().alphabet)
 
     def __repr__(self) -> str:
         return f"<Report: {'; '.join(result.model.formula.text for result in self.analysis.results)}>"
@@ -113,7 +125,7 @@ def report(source: "str | os.PathLike[str] | pandas.DataFrame", *formulas: str, 
 
 
 def build(spec: Spec, origin: Origin, source: Source | None = None, runner: Runner | None = None) -> Report:
-    preload(STATSMODELS)
+    warm_up()
     inputs = [origin.file] if origin.file else []
     stylesheet = ""
     with origin.locating(), tempfile.TemporaryDirectory(prefix="reportgen-", ignore_cleanup_errors=True) as scratch:

@@ -61,14 +61,21 @@ def _run(options: argparse.Namespace, terminal: Terminal) -> int:
             raise refusal(f"reportgen {options.source} takes one name.", "For example: reportgen init sales.csv")
         {"init": _init, "datasets": _datasets, "schema": _schema}[options.source](terminal, *options.formulas)
         return 0
+    from reportgen import helper
+
+    helper.collect_garbage_rarely()
+    helper.warm_up()  # before this process's own imports, so that the two overlap
     from reportgen.job import Job
 
     job = Job(options.source, options.formulas, options.output, options.formats, options.force, options.scheduler)
-    if options.watch:
-        from reportgen.watch import watch
+    try:
+        if options.watch:
+            from reportgen.watch import watch
 
-        return watch(job, terminal, options.open)
-    return job.run(terminal, options.open)
+            return watch(job, terminal, options.open)
+        return job.run(terminal, options.open)
+    finally:
+        helper.stop()
 
 
 def _init(terminal: Terminal, data: str) -> None:

@@ -41,10 +41,7 @@ class Job:
         return spec, origin, [folder / f"{stem_of(self.source)}.{kind}" for kind in dict.fromkeys(formats)]
 
     def build(self, spec: Spec, origin: Origin) -> "Report":
-        from reportgen.workers import STATSMODELS, preload
-
         announce("Starting")
-        preload(STATSMODELS)  # before this process's own imports, so that the two overlap
         from reportgen.api import build
 
         with ExitStack() as stack:

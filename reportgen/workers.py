@@ -1,26 +1,20 @@
-"""Where work runs: threads for passes over the rows, and one helper process for slow imports."""
+"""Runs a function over chunks of rows, on this machine's threads."""
 
-import importlib
 import mmap
-import multiprocessing
 import pickle
-import signal
 import tempfile
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
-from contextlib import suppress
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
-import loky
+from reportgen.helper import cores
 
 T = TypeVar("T")
 
-STATSMODELS = "statsmodels.regression.linear_model"  # the slowest import
 _MOST_THREADS = 8  # each holds a chunk in memory
 _CHUNKS_IN_MEMORY = 16
 
@@ -104,50 +98,3 @@ def in_background(function: Callable[[], T]) -> Future[T]:
 
     threading.Thread(target=run, daemon=True).start()
     return future
-
-
-def cores() -> int:
-    return int(loky.cpu_count())
-
-
-class Task(Generic[T]):
-    """A call that starts in the helper process, or runs here when its result is needed and there is no helper."""
-
-    def __init__(self, function: Callable[..., T], *arguments: Any) -> None:
-        self._call = (function, arguments)
-        self._future: Future[T] | None = None
-        if cores() > 1 and not multiprocessing.current_process().daemon:
-            with suppress(OSError, BrokenExecutor):
-                self._future = _helper().submit(function, *arguments)
-
-    @property
-    def is_done(self) -> bool:
-        return bool(self._future and self._future.done())
-
-    @cached_property
-    def result(self) -> T:
-        function, arguments = self._call
-        if self._future:
-            with suppress(BrokenExecutor):
-                return self._future.result()
-        return function(*arguments)
-
-
-def preload(*modules: str) -> None:
-    """Have the helper import modules while this process does something else."""
-    Task(_import, modules)
-
-
-def _import(modules: Sequence[str]) -> None:
-    for module in modules:
-        importlib.import_module(module)
-
-
-def _helper() -> Any:
-    # loky starts a fresh interpreter without re-running the caller's script, so no __main__ guard is needed.
-    single_threaded = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    return loky.get_reusable_executor(max_workers=1, timeout=3600, initializer=_start_helper, env=single_threaded)
-
-
-def _start_helper() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process reports an interrupt, once

@@ -50,7 +50,7 @@
     for (const tick of ticks(ys)) add(view, "text", { x: LEFT - 4, y: EDGE + y(tick) + 4, "text-anchor": "end" }, show(tick, 6));
     add(view, "text", { x: LEFT + width / 2, y: HEIGHT - 5, "text-anchor": "middle" }, xLabel);
     add(view, "text", { transform: `translate(10 ${EDGE + height / 2}) rotate(-90)`, "text-anchor": "middle" }, yLabel);
-    const area = add(view, "svg", { x: LEFT, y: EDGE, width, height, style: `width:${width}px` });
+    const area = add(view, "svg", { x: LEFT, y: EDGE, width, height });
     const bounded = (value) => Math.max(-1e6, Math.min(1e6, value)).toFixed(1);
     return (lines, stroke, size, opacity = 1) => {
       const d = lines.map((line) => `M${line.map(([a, b]) => `${bounded(x(a))} ${bounded(y(b))}`).join("L")}h0`).join("");

@@ -3,10 +3,10 @@
 from functools import cached_property
 
 from reportgen.analysis.fitted import Fitted
+from reportgen.helper import Task
 from reportgen.regression.crosscheck import CrossCheck, compare, fit_with_statsmodels, is_minimum
 from reportgen.regression.factor import Factor
 from reportgen.regression.fit import solve
-from reportgen.workers import Task
 
 
 class PendingCheck:

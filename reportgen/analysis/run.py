@@ -45,12 +45,12 @@ class Analysis:
     nested: tuple[Nested, ...]
     preferences: tuple[Preference, ...]
     singles: tuple[Single, ...]
-    own_findings: Mapping[ModelResult, Sequence[Finding]]
+    own_findings: Mapping[ModelResult, Sequence[Finding]]  # ranked; all but the cross-check's
 
     def findings(self, result: ModelResult) -> list[Finding]:
         """Ranked. Waits for the cross-check."""
         check = [] if result.cross_check.agrees else [Finding(Disagreement(), "error")]
-        return sorted([*check, *self.own_findings[result]], key=lambda finding: finding.rank)
+        return [*check, *self.own_findings[result]]
 
     @property
     def agrees(self) -> bool:
@@ -85,7 +85,10 @@ def analyse(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Analys
             tuple(compare_neighbours(models, dataset)),
             tuple(prefer(results)),
             tuple(fit_singles(plan, models)),
-            {result: [*check_design(result), *check_residuals(result)] for result in results},
+            {
+                result: sorted([*check_design(result), *check_residuals(result)], key=lambda finding: finding.rank)
+                for result in results
+            },
         )
 
 

@@ -82,7 +82,7 @@ def loss_curves(axes: Axes, runs: Sequence[Series], least: float, labels: Labels
         axes.set_ylim(bottom / (top / bottom) ** 0.05 / 1.01, top * (top / bottom) ** 0.05 * 1.01)
     label_axes(axes, labels)
     if len(runs) > 1:
-        legend(axes, handles, [name for name, _, _ in runs], title, "upper right")
+        legend(axes, handles, [name for name, _, _ in runs], title)
 
 
 def weight_paths(axes: Axes, paths: Sequence[Series], labels: Labels) -> None:

@@ -42,8 +42,7 @@ def fitted_line(axes: Axes, data: Pair, curve: Curve, labels: Labels) -> None:
         names += ["Band for a new case"]
     _fit_to_points(axes, [data[1]])
     label_axes(axes, labels)
-    if axes.figure.get_figwidth() > 4:  # type: ignore[union-attr]
-        legend(axes, handles, names)
+    legend(axes, handles, names)
 
 
 def curves(axes: Axes, data: Pair | None, drawn: Sequence[Curve], title: str, labels: Labels) -> None:

@@ -32,6 +32,7 @@ THIRD = (1.9, 1.6)
 QUARTER = (1.42, 1.35)
 WIDE = (4.4, 2.6)
 FONT_SIZE = 8.5
+LEGEND_OUTSIDE = "legend-outside"
 LETTER_WIDTH = 0.056  # inches, on average
 
 Labels = tuple[str, str]  # of the x and the y axis
@@ -77,12 +78,8 @@ def _letters(text: str, inches: float) -> int:
     return max(4, int(inches * len(text) / (text_width(text) or 1)))
 
 
-def legend(axes: Axes, handles: Sequence[Any], labels: Sequence[str], title: str = "", place: str = "best") -> None:
-    """Wide panels have room for it at the side."""
-    names = [shortened(label, 1.15) for label in labels]
-    if axes.figure.get_figwidth() > 3.2:  # type: ignore[union-attr]
-        heading = wrapped(title, 1.4) or None
-        axes.legend(handles, names, title=heading, loc="center left", bbox_to_anchor=(1, 0.5), alignment="left")
-        axes.set_gid("legend-outside")
-    else:
-        axes.legend(handles, names, loc=place, frameon=True)
+def legend(axes: Axes, handles: Sequence[Any], labels: Sequence[str], title: str = "") -> None:
+    """At the side, where it can hide no data."""
+    names = [wrapped(label, 1.15, 2 if len(labels) <= 5 else 1) for label in labels]
+    axes.legend(handles, names, title=wrapped(title, 1.4), loc="center left", bbox_to_anchor=(1, 0.5), alignment="left")
+    axes.set_gid(LEGEND_OUTSIDE)

@@ -1,16 +1,17 @@
 """Blocks to HTML: one self-contained file for the screen, or the same page for WeasyPrint."""
 
 import base64
-import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, partial
 from importlib.resources import files
+from operator import attrgetter
 
 import jinja2
 from markupsafe import Markup, escape
 
 from reportgen.document import Document, Panel, plain, printable, runs
 from reportgen.figures.fonts import FACES, PRINT_FACES
+from reportgen.figures.gallery import order
 from reportgen.formats.page import Page
 from reportgen.formats.tables import parts
 
@@ -19,27 +20,31 @@ _TAGS = {"bold": "strong", "italic": "em", "code": "code", "sub": "sub", "sup": 
 _TEMPLATES = files("reportgen.templates")
 
 
-def to_html(page: Page, share: bool = True) -> bytes:
-    pictures = page.pictures("svg", share)
-    order = list(pictures)
+def to_html(page: Page) -> bytes:
+    pictures = page.pictures("svg")
 
     def picture(panel: Panel) -> Markup:
-        return _inline_svg(pictures[id(panel)], panel, f"p{order.index(id(panel))}")
+        # Inline, so that its text uses the page's font.
+        opening = Markup('<svg role="img" aria-label="{}" style="--inches:{}"').format(plain(panel.alt), panel.size[0])
+        return Markup(f"{opening}{pictures[id(panel)].decode().removeprefix('<svg')}")
 
     return _render(page, picture, _embedded_fonts(), for_screen=True).encode()
 
 
-def to_print_html(page: Page) -> tuple[str, dict[str, bytes]]:
-    """With the files to which it refers."""
-    resources = {f"{SCHEME}{index}.svg": svg for index, svg in enumerate(page.pictures("svg").values())}
-    urls = dict(zip(map(id, page.document.panels), resources, strict=True))
+def to_print_html(page: Page) -> tuple[str, dict[str, Callable[[], bytes]]]:
+    """With a way to get each file to which it refers. The pictures are still being drawn when this returns."""
+    panels = page.document.panels
+    resources: dict[str, Callable[[], bytes]] = {
+        f"{SCHEME}{index}.svg": partial(attrgetter("result"), task) for index, task in enumerate(order(panels, "svg"))
+    }
+    urls = dict(zip(map(id, panels), resources, strict=True))
     fonts = {face: f"{SCHEME}{path.name}" for face, path in PRINT_FACES.items()}
-    resources |= {fonts[face]: path.read_bytes() for face, path in PRINT_FACES.items()}
+    resources |= {fonts[face]: path.read_bytes for face, path in PRINT_FACES.items()}
 
     def picture(panel: Panel) -> Markup:
-        return Markup('<img src="{}" alt="{}" style="width:{}in">').format(
-            urls[id(panel)], plain(panel.alt), panel.size[0]
-        )
+        # As a background, which WeasyPrint asks for only after it has laid out the pages.
+        look = "width:{}in;height:{}in;background-image:url({})".format(*panel.size, urls[id(panel)])
+        return Markup('<span class="picture" style="{}"></span>').format(look)
 
     return _render(page, picture, fonts, for_screen=False), resources
 
@@ -90,13 +95,3 @@ def _inline(document: Document, text: str) -> Markup:
             html = f"<{tag}>{html}</{tag}>" if style in run.styles else html
         pieces.append(html)
     return Markup("".join(pieces))
-
-
-def _inline_svg(svg: bytes, panel: Panel, prefix: str) -> Markup:
-    """Inline, so that its text uses the page's font. Its ids get a prefix, as they must be unique in the page."""
-    text = svg.decode()
-    view = re.search(r'viewBox="[^"]*"', text)
-    body = text[text.index("</defs>") + len("</defs>") :]
-    body = re.sub(r"<[^>]+>", lambda tag: re.sub(r'( id="|href="#|url\(#)', rf"\1{prefix}", tag[0]), body)
-    opening = Markup('<svg role="img" aria-label="{}" style="--inches:{}" ').format(plain(panel.alt), panel.size[0])
-    return Markup(f"{opening}{view[0] if view else ''}>{body}")

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cached_property
-from typing import Literal
 
 from reportgen.document import Document, Explorer, Panel
-from reportgen.figures.gallery import draw_all
+from reportgen.figures.gallery import Kind, draw_all
 
 _COVERED_BELOW = 0x500  # the report's own fonts have Latin, Greek and Cyrillic
 
@@ -16,10 +15,10 @@ class Page:
     paper: str
     stylesheet: str
 
-    def pictures(self, kind: Literal["svg", "png"], share: bool = True) -> dict[int, bytes]:
+    def pictures(self, kind: Kind) -> dict[int, bytes]:
         """By the identity of each panel."""
         panels = self.document.panels
-        return dict(zip(map(id, panels), draw_all(panels, kind, self.alphabet * (kind == "png"), share), strict=True))
+        return dict(zip(map(id, panels), draw_all(panels, kind, self.alphabet if kind == "png" else ""), strict=True))
 
     @cached_property
     def alphabet(self) -> str:

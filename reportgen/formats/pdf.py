@@ -3,7 +3,7 @@
 import contextlib
 import io
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from reportgen.errors import WriteError
@@ -43,7 +43,7 @@ def to_pdf(page: Page) -> bytes:
     )
 
 
-def lay_out(html: str, resources: Mapping[str, bytes]) -> bytes:
+def lay_out(html: str, resources: Mapping[str, Callable[[], bytes]]) -> bytes:
     weasyprint = load_weasyprint()
 
     class OwnFilesOnly(weasyprint.urls.URLFetcher):  # type: ignore[name-defined]
@@ -53,6 +53,6 @@ def lay_out(html: str, resources: Mapping[str, bytes]) -> bytes:
             if url not in resources:
                 return super().fetch(url, headers)
             kind = "image/svg+xml" if url.endswith(".svg") else "font/ttf"
-            return weasyprint.urls.URLFetcherResponse(url, resources[url], {"Content-Type": kind})
+            return weasyprint.urls.URLFetcherResponse(url, resources[url](), {"Content-Type": kind})
 
     return bytes(weasyprint.HTML(string=html, url_fetcher=OwnFilesOnly(allowed_protocols={"data"})).write_pdf())

@@ -34,7 +34,7 @@ def checks(result: ModelResult, context: Context) -> list[Block]:
 
 def _findings(result: ModelResult, context: Context) -> list[Block]:
     items = []
-    for finding in context.analysis.findings(result):
+    for finding in context.analysis.own_findings[result]:
         if not isinstance(finding.facts, _TOLD_ELSEWHERE):
             text = message(finding.facts, result, context.words)
             parts = (
@@ -46,7 +46,7 @@ def _findings(result: ModelResult, context: Context) -> list[Block]:
                 items.append(joined(bold(text.headline + "." * (text.headline[-1] != "?")), *parts))
             else:
                 items.append(f"{bold(text.headline.rstrip('?'))}, as in an earlier model.")
-    found = {type(finding.facts) for finding in context.analysis.findings(result)}
+    found = {type(finding.facts) for finding in context.analysis.own_findings[result]}
     kinds = {
         f.Curvature: "curvature",
         f.UnequalSpread: "unequal spread",
@@ -80,7 +80,8 @@ def _residual_figures(result: ModelResult, context: Context) -> list[Figure]:
     residual = "Weighted residual" if model.is_weighted else f"Residual{unit}"
     expected = normal_quantiles((np.arange(len(standardised)) + 0.5) / len(standardised))
     seen = {
-        type(x.facts): plain(message(x.facts, result, context.words).seen) for x in context.analysis.findings(result)
+        type(x.facts): plain(message(x.facts, result, context.words).seen)
+        for x in context.analysis.own_findings[result]
     }
     size = HALF if in_full else QUARTER
     panels = [

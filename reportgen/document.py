@@ -8,10 +8,10 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
-Style = Literal["bold", "italic", "code", "sub", "sup", "reference"]
-_STYLES: tuple[Style, ...] = ("bold", "italic", "code", "sub", "sup", "reference")
+Style = Literal["bold", "italic", "code", "sub", "sup", "bar", "reference"]
+_STYLES: tuple[Style, ...] = get_args(Style)
 _MARKS = {chr(0xFDD0 + index): style for index, style in enumerate(_STYLES)}
 _ANY_MARK = re.compile(f"([{''.join(_MARKS)}])")
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff\u202a-\u202e\u2066-\u2069]")
@@ -22,7 +22,7 @@ def _styler(style: Style) -> Callable[[object], str]:
     return lambda text: f"{mark}{text}{mark}"
 
 
-bold, italic, code, sub, sup, reference = map(_styler, _STYLES)
+bold, italic, code, sub, sup, bar, reference = map(_styler, _STYLES)
 
 
 @dataclass(frozen=True)

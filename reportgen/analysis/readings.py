@@ -1,5 +1,6 @@
 """What a model says about each predictor, as comparisons between cases. Every number is a contrast."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -175,7 +176,7 @@ def _pairs(model: Fitted, column: str) -> tuple[Shape, float, list[tuple[float, 
         ratio = 0.1 if high / low > 1.5 else 0.01 if high / low > 1.02 else 0.001
         return "ratio", ratio, [(centre, centre * (1 + ratio))]
     marks = landmarks(values, (0.1, 0.5, 0.9))
-    return "curve", step, list(zip(marks, marks[1:], strict=False))
+    return "curve", step, list(itertools.pairwise(marks))
 
 
 def _is_straight(model: Fitted, column: str, grid: Array) -> bool:

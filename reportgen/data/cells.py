@@ -26,6 +26,7 @@ class Cells:
     example: str = ""
     words: tuple[str, ...] = ()
     codes: Array | None = None  # each cell's position among the words, or -1
+    had_stray_spaces: bool = False
 
 
 def split_cells(cells: pa.Array, as_text: bool) -> Cells:
@@ -42,7 +43,8 @@ def split_cells(cells: pa.Array, as_text: bool) -> Cells:
         cells = cells.fill_null("")
     if not as_text and len(cells) and (regular := _regular(cells)):
         return regular
-    cells = pc.utf8_trim_whitespace(cells)
+    untrimmed, cells = cells, pc.utf8_trim_whitespace(cells)
+    was_trimmed = not cells.equals(untrimmed)
     numbers = np.full(len(cells), np.nan)
     codes = np.full(len(cells), -1, dtype=np.int32)
     form: Form = "whole"
@@ -55,7 +57,9 @@ def split_cells(cells: pa.Array, as_text: bool) -> Cells:
         form, example = _form(plain, mark)
     dictionary = cells.dictionary_encode()
     codes[np.isnan(numbers)] = to_numpy(dictionary.indices)
-    return Cells(numbers, form, example, tuple(map(tidy, dictionary.dictionary.to_pylist())), codes)
+    typed = tuple(dictionary.dictionary.to_pylist())
+    words = tuple(map(tidy, typed))
+    return Cells(numbers, form, example, words, codes, was_trimmed or words != typed)
 
 
 def _regular(cells: pa.Array) -> Cells | None:

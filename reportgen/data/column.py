@@ -25,7 +25,7 @@ Unusable = Literal["empty", "constant", "row numbers", "many values", "unnamed"]
 class Conversion:
     """Something done to a column's cells that the report must mention."""
 
-    kind: Literal["missing", "formatted", "date", "merged", "NA level", "NA missing"]
+    kind: Literal["missing", "formatted", "date", "merged", "trimmed", "NA level", "NA missing"]
     cells: tuple[str, ...] = ()
     count: int = 0
     value: float = math.nan

@@ -48,6 +48,13 @@ def read_delimited(path: Path, hints: Hints, scratch: Path) -> Table:
         for start, end in itertools.pairwise(bounds)
     )
     encoding = encoding or ("utf-8" if text.encode() in head else "cp1252")
+    is_regular = tuple(numbered[0][1]) == layout.names and all(len(row) == len(layout.names) for _, row in numbered)
+    is_tidy = (
+        is_regular
+        and (skip, delimiter, encoding) == (1, ",", "utf-8")
+        and b", " not in raw_lines[0]
+        and raw_lines[0].isascii()
+    )
     return Table(
         layout.names,
         pieces,
@@ -56,7 +63,7 @@ def read_delimited(path: Path, hints: Hints, scratch: Path) -> Table:
         layout.unnamed,
         units=layout.units,
         decimal=layout.decimal or ("point" if delimiter == "," else None),
-        layout=Reading(skip, len(layout.names), delimiter, encoding),
+        layout=Reading(skip, len(layout.names), delimiter, encoding, is_tidy=is_tidy),
     )
 
 

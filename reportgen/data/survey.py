@@ -87,6 +87,8 @@ def survey_piece(requests: Mapping[str, Request], numbered: tuple[int, Piece]) -
 
 def survey(cells: Cells, declared_missing: frozenset[str]) -> Surveyed:
     profile = Profile(rows=len(cells.numbers))
+    if cells.had_stray_spaces:
+        profile.seen["stray spaces"] = ""
     cells = _without_sentinels(cells, declared_missing, profile)
     readings = _read_words(cells, declared_missing, profile)
     numbers = cells.numbers

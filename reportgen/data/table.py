@@ -65,6 +65,7 @@ class Reading:
     encoding: str = "utf-8"
     sheet: str = ""
     margin: int = 0  # empty columns at a sheet's left
+    is_tidy: bool = False  # any program's default reader finds the same names and rows
 
 
 @dataclass(frozen=True)

@@ -153,6 +153,7 @@ class _Rules:
             if spelling not in missing:
                 groups[level_key(spelling)].append(spelling)
         conversions += [Conversion("merged", tuple(group)) for group in groups.values() if len(group) > 1]
+        conversions += [Conversion("trimmed")] * ("stray spaces" in self.profile.seen)
         column = replace(self.column, missing=missing, conversions=tuple(conversions))
         if len(self.profile.spellings) > MOST_SPELLINGS or len(groups) > limits.LEVELS:
             return replace(column, levels=None, unusable="many values")

@@ -30,6 +30,7 @@ FULL_WIDTH = 5.8
 HALF = (2.85, 2.1)
 THIRD = (1.9, 1.6)
 QUARTER = (1.42, 1.35)
+MAIN = (FULL_WIDTH, 2.6)
 WIDE = (4.4, 2.6)
 FONT_SIZE = 8.5
 LEGEND_OUTSIDE = "legend-outside"

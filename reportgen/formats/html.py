@@ -93,5 +93,5 @@ def _inline(document: Document, text: str) -> Markup:
             html = f'<a href="#{html}">{document.labels[run.text].replace(" ", "&nbsp;")}</a>'
         for style, tag in _TAGS.items():
             html = f"<{tag}>{html}</{tag}>" if style in run.styles else html
-        pieces.append(html)
+        pieces.append(f'<span class="bar">{html}</span>' if "bar" in run.styles else html)
     return Markup("".join(pieces))

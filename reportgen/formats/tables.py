@@ -1,23 +1,30 @@
-"""Table layout that every format shares: decimal points in line, and wide tables in parts."""
+"""Table layout that every format shares: column widths, decimal points in line, and wide tables in parts.
+
+Widths are estimated here, in ems, because WeasyPrint spends a tenth of its time measuring cells otherwise.
+"""
 
 import re
+import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from reportgen.document import Table, plain
+from reportgen.document import Table, plain, runs
 
-_PAGE_LETTERS = 104  # of table text across a page, at its smaller size
-_COMFORTABLE_LETTERS = 88
-_LONGEST_WORDS = 24  # beyond this, a cell of words wraps
-_GAP = 2
+_PAGE_EMS = 44.5  # across the text block, in a table's type
+_DENSE_PAGE_EMS = 50.5
+_LONGEST_WORDS = 13.0  # beyond this, a cell of words may wrap
+_GAP = 0.9
+_ROOMY_GAP = 2.2
 _MOST_ROWS_UNSPLIT = 24
-_WIDTHS = {".": 0.25, ",": 0.25, ")": 0.333, "\u00a0": 0.25, "×": 0.64, "^": 0}  # in ems; a digit is half an em
+_NARROW = dict.fromkeys("., \u00a0", 0.25) | dict.fromkeys("()[]-:;ijlftr", 0.33)
+_WIDE = dict.fromkeys("×−<>≈←%∂", 0.7) | dict.fromkeys("—mwMW", 0.95)
 
 
 @dataclass(frozen=True)
 class Part:
     table: Table
-    paddings: list[list[float]]  # in ems, to the right of each cell
+    widths: list[float]
+    paddings: list[list[float]]  # to the right of each cell, the header's first
     is_dense: bool
     continued: bool
 
@@ -26,43 +33,66 @@ class Part:
         return len(self.table.rows) <= _MOST_ROWS_UNSPLIT
 
 
+def _ems(text: str) -> float:
+    total = 0.0
+    for run in runs(text):
+        wide = sum(ord(c) >= 0x2E80 for c in run.text)
+        if "code" in run.styles:
+            total += 0.485 * len(run.text) + 0.35 * wide
+        else:
+            own = sum(_NARROW.get(c) or _WIDE.get(c) or (0.72 if c.isupper() else 0.5) for c in run.text) + 0.5 * wide
+            total += own * (0.72 if run.styles & {"sub", "sup"} else 1.08 if "bold" in run.styles else 1)
+    return total
+
+
 def _after_the_units(cell: str) -> float:
-    match = re.search(r"\d[\d,]*(.*)", plain(cell).replace(" ", "\u00a0"))
-    return sum(_WIDTHS.get(character, 0.5) for character in match[1]) if match else 0
+    match = re.search(r"\d[\d,]*(.*)", cell)
+    return _ems(match[1]) if match else 0
 
 
-def column_letters(table: Table) -> list[int]:
-    """How wide each column needs to be. A heading may wrap between its words."""
-    widths = []
-    for index, heading in enumerate(table.header):
-        cells = [plain(row[index]) for row in table.rows]
-        longest = min(max(map(len, cells), default=0), _LONGEST_WORDS)
-        if index >= table.text_columns:
-            tails = [round(2 * _after_the_units(cell)) for cell in cells]
-            longest = max(tails, default=0) + max(
-                (len(cell) - tail for cell, tail in zip(cells, tails, strict=True)), default=0
-            )
-        widths.append(_GAP + max(longest, min(10, max(map(len, plain(heading).split()), default=0))))
-    return widths
+def _column(table: Table, index: int) -> tuple[float, float, list[float]]:
+    """The least and the comfortable width, and each cell's padding. A heading may wrap between its words."""
+    heading, cells = table.header[index], [row[index] for row in table.rows]
+    paddings = [0.0] * len(cells)
+    if index >= table.text_columns:
+        tails = [_after_the_units(cell) for cell in cells]
+        paddings = [round(max(tails) - tail, 2) for tail in tails]
+    body = max((_ems(cell) + padding for cell, padding in zip(cells, paddings, strict=True)), default=0)
+    usual = statistics.median_low([padding for cell, padding in zip(cells, paddings, strict=True) if cell] or [0])
+    over = round(max(0, min(usual, body - _ems(heading))), 2)
+    word = min(6, max(map(_ems, plain(heading).split()), default=0))
+    least = max(word, min(body, _LONGEST_WORDS) if index < table.text_columns else body)
+    return least + _GAP, max(least, body, min(_ems(heading), _LONGEST_WORDS)) + _GAP, [over, *paddings]
+
+
+def _widths(least: list[float], comfortable: list[float], page: float) -> list[float]:
+    if sum(comfortable) <= page:
+        extra = min(_ROOMY_GAP - _GAP, (page - sum(comfortable)) / len(least))
+        return [width + extra for width in comfortable]
+    share = max(0.0, page - sum(least)) / (sum(comfortable) - sum(least) or 1)
+    return [low + share * (high - low) for low, high in zip(least, comfortable, strict=True)]
 
 
 def parts(table: Table) -> Iterator[Part]:
     """A table too wide for the page is cut by columns, and its first column is repeated."""
-    widths = column_letters(table)
+    least, comfortable, paddings = zip(*(_column(table, index) for index in range(len(table.header))), strict=True)
     groups: list[list[int]] = [[0]]
-    for index in range(1, len(widths)):
-        if len(groups[-1]) > 1 and sum(widths[column] for column in groups[-1]) + widths[index] > _PAGE_LETTERS:
+    for index in range(1, len(least)):
+        if len(groups[-1]) > 1 and sum(least[column] for column in groups[-1]) + least[index] > _DENSE_PAGE_EMS:
             groups.append([0])
         groups[-1].append(index)
     for group in groups:
+        header, *rows = ([row[column] for column in group] for row in (table.header, *table.rows))
         text_columns = sum(column < table.text_columns for column in group)
-        rows = [[row[column] for column in group] for row in table.rows]
-        tails = [[_after_the_units(cell) * (index >= text_columns) for index, cell in enumerate(row)] for row in rows]
-        longest = [max(column) for column in zip(*tails, strict=True)]
-        header, note = [table.header[column] for column in group], table.note * (group is groups[-1])
+        own_least, own_comfortable = [least[column] for column in group], [comfortable[column] for column in group]
+        is_dense = sum(own_least) > _PAGE_EMS or _PAGE_EMS < sum(own_comfortable) <= _DENSE_PAGE_EMS
+        widths = _widths(own_least, own_comfortable, _DENSE_PAGE_EMS if is_dense else _PAGE_EMS)
         yield Part(
-            replace(table, header=header, rows=rows, note=note, text_columns=text_columns),
-            [[round(most - tail, 2) for most, tail in zip(longest, row, strict=True)] for row in tails],
-            sum(widths[column] for column in group) > _COMFORTABLE_LETTERS,
+            replace(
+                table, header=header, rows=rows, note=table.note * (group is groups[-1]), text_columns=text_columns
+            ),
+            [round(width, 2) for width in widths],
+            [list(row) for row in zip(*(paddings[column] for column in group), strict=True)],
+            is_dense,
             group is not groups[0],
         )

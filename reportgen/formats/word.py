@@ -14,7 +14,7 @@ from reportgen.document import Block, plain, printable, runs
 from reportgen.formats import word_xml
 from reportgen.formats.page import Page
 from reportgen.formats.seal import sealed
-from reportgen.formats.tables import Part, column_letters, parts
+from reportgen.formats.tables import Part, parts
 from reportgen.formats.word_styles import CODE_FONT, TABLE_POINTS, TEXT_INCHES, apply_styles
 
 
@@ -115,12 +115,10 @@ class _Writer:
         table = part.table
         if table.caption:
             self._caption(table.key, table.caption, part.continued).paragraph_format.keep_with_next = True
-        letters = column_letters(table)
-        widths = [Inches(min(0.075, TEXT_INCHES / sum(letters)) * count) for count in letters]
+        inches = min(TABLE_POINTS * 1.1 / 72, TEXT_INCHES / sum(part.widths))
+        widths = [Inches(inches * width) for width in part.widths]
         grid = word_xml.add_table(self.file, widths)
-        for index, (cells, paddings) in enumerate(
-            zip([table.header, *table.rows], [[0.0] * len(widths), *part.paddings], strict=True)
-        ):
+        for index, (cells, paddings) in enumerate(zip([table.header, *table.rows], part.paddings, strict=True)):
             row = grid.add_row()
             is_last = index == len(table.rows)
             word_xml.style_row(row, is_header=not index, rule_above=index in (1, (table.rule_before or 0) + 1))

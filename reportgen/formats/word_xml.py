@@ -30,7 +30,7 @@ def add_table(file: Any, widths: Sequence[int]) -> Any:
         column.width = width
     layout = table._tbl.tblPr.find(qn("w:tblLayout"))
     layout.addprevious(parse_xml(f"<w:tblBorders {_W}>{_rule('top', 8)}{_rule('bottom', 8)}</w:tblBorders>"))
-    margins = "".join(f'<w:{side} w:w="40" w:type="dxa"/>' for side in ("left", "right"))
+    margins = "".join(f'<w:{side} w:w="15" w:type="dxa"/>' for side in ("left", "right"))
     layout.addnext(parse_xml(f"<w:tblCellMar {_W}>{margins}</w:tblCellMar>"))
     return table
 
@@ -66,6 +66,8 @@ def _text(text: str) -> str:
             pieces[-1] = (
                 f"<m:s{script}><m:e>{pieces[-1]}</m:e><m:{script.lower()}>{_run(run)}</m:{script.lower()}></m:s{script}>"
             )
+        elif "bar" in run.styles:
+            pieces.append(f'<m:bar><m:barPr><m:pos m:val="top"/></m:barPr><m:e>{_run(run)}</m:e></m:bar>')
         else:
             pieces.append(_run(run))
     return "".join(pieces)

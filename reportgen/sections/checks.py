@@ -39,6 +39,7 @@ def _findings(result: ModelResult, context: Context) -> list[Block]:
             text = message(finding.facts, result, context.words)
             parts = (
                 text.seen,
+                text.evidence,
                 context.once(text.consequence, text.consequence),
                 context.once(text.remedy, text.remedy),
             )

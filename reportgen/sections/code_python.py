@@ -5,7 +5,7 @@ from collections.abc import Callable
 from reportgen.analysis.fitted import Fitted
 from reportgen.data.delimited import SPACES
 from reportgen.formula.design import Coefficient
-from reportgen.formula.expression import FUNCTIONS, Binary, Call, Expression, Name, columns_in
+from reportgen.formula.expression import FUNCTIONS, Binary, Call, Expression, Name, Number, columns_in
 from reportgen.sections.recipe import Field, Recipe, as_number, is_ill_conditioned, literal, wrap
 
 _FORMATTED = r'''def formatted(cells, decimal):
@@ -27,7 +27,7 @@ def python_script(recipe: Recipe) -> str:
     ]
     if any(field.conversion("formatted") for field in recipe.fields.values()):
         lines.append(_FORMATTED)
-    lines += _read(recipe) + _columns(recipe)
+    lines += [f"data = pd.read_csv({literal(recipe.file)})"] if recipe.is_tidy else _read(recipe) + _columns(recipe)
     if recipe.drops_last:
         lines.append('data = data.dropna(how="all").iloc[:-1]  # the row of totals')
     if recipe.filter:
@@ -138,7 +138,9 @@ def _dialect(expression: Expression, part: Callable[[Expression], str]) -> str |
         case Call(function, argument) if function in FUNCTIONS:
             return f"np.{function}({part(argument)})"
         case Binary("^" | "and" | "or" as operator, left, right):
-            return operand(left) + {"^": "**", "and": " & ", "or": " | "}[operator] + operand(right)
+            # A whole-number column would overflow under a whole-number power.
+            power = f"{right.value!r}" if operator == "^" and isinstance(right, Number) else operand(right)
+            return operand(left) + {"^": "**", "and": " & ", "or": " | "}[operator] + power
     return None
 
 

@@ -22,11 +22,18 @@ _EXCEL_DAYS_TO_1970 = 25569
 
 
 def r_script(recipe: Recipe) -> str:
-    lines = ["number <- function(cells) suppressWarnings(as.numeric(cells))"]
-    if any(field.conversion("formatted") for field in recipe.fields.values()):
-        lines.append(_FORMATTED)
-    columns = [f"{field.identifier} = {_column(field, recipe)}" for field in recipe.fields.values()]
-    lines += [*_read(recipe), "data <- data.frame(", *(f"  {line.rstrip()}" for line in wrap(columns, ", ", 0)), ")"]
+    if recipe.is_tidy:
+        lines = [f'data <- read.csv({literal(recipe.file)}, na.strings = c("", "NA"))']
+    else:
+        lines = ["number <- function(cells) suppressWarnings(as.numeric(cells))"]
+        lines += [_FORMATTED] * any(field.conversion("formatted") for field in recipe.fields.values())
+        columns = [f"{field.identifier} = {_column(field, recipe)}" for field in recipe.fields.values()]
+        lines += [
+            *_read(recipe),
+            "data <- data.frame(",
+            *(f"  {line.rstrip()}" for line in wrap(columns, ", ", 0)),
+            ")",
+        ]
     if recipe.drops_last:
         lines.append("data <- head(data[rowSums(!is.na(data)) > 0, , drop = FALSE], -1)  # the totals")
     if recipe.filter:

@@ -8,6 +8,7 @@ from reportgen.analysis.model import ModelResult
 from reportgen.analysis.readings import is_grouping
 from reportgen.document import Block, Figure, Panel, Paragraph, Section, Table, code, italic, reference
 from reportgen.figures import fit_plots
+from reportgen.figures.style import MAIN
 from reportgen.sections import digits
 from reportgen.sections.context import Context, joined, sample_note
 from reportgen.sections.differences import f_clause
@@ -124,15 +125,15 @@ def _side_by_side(results: Sequence[ModelResult], context: Context) -> Table:
         for model, response in zip(models, responses, strict=True)
     ]
 
-    def spaced(cells: list[str]) -> list[str]:
-        return [part for cell in cells for part in (cell, "")] if len(models) <= 3 else cells
+    def spaced(cells: list[str], between: str = "") -> list[str]:
+        return [part for cell in cells for part in (cell, between)] if len(models) <= 3 else cells
 
     note = "Standard errors are in brackets." + f" The {_MOST_TERMS} most shared of {len(terms)} terms are shown." * (
         len(terms) > _MOST_TERMS
     )
     body = rows + [[name, *spaced(cells)] for name, cells in statistics.items()]
     return Table(
-        "side-by-side", "The models side by side.", ["Term", *spaced(header)], body, note, rule_before=len(rows)
+        "side-by-side", "The models side by side.", ["Term", *spaced(header, "(SE)")], body, note, rule_before=len(rows)
     )
 
 
@@ -207,6 +208,6 @@ def _shared_curves(context: Context) -> list[Block]:
         Figure(
             "curves",
             caption,
-            [Panel(fit_plots.curves, (data, curves, "", (words.axis(column), axis)), (5.4, 2.6), alt)],
+            [Panel(fit_plots.curves, (data, curves, "", (words.axis(column), axis)), MAIN, alt)],
         )
     ]

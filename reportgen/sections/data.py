@@ -139,6 +139,8 @@ def _conversion(column: Column, conversion: Conversion) -> tuple[str, str]:
             text = f"dates are counted in days since {conversion.cells[0]}{order}"
         case "merged":
             text = f"{listed(cells, 5)} are one level"
+        case "trimmed":
+            text = "stray spaces are ignored"
         case "NA level":
             line = code(f"columns: {{{as_key(column.name)}: {{missing: [NA]}}}}")
             text = f"{listed(cells)} is read as a level ({where}); if it means missing, add {line}"

@@ -90,7 +90,7 @@ def ending(model: Fitted, descent: Descent) -> tuple[str, str]:
 
 
 def textbook_rule(model: Fitted, descent: Descent, explain: bool) -> str:
-    rule = "That rule"
+    rule = "The textbook rule"
     if explain:
         unit = "pass" if descent.run.plan.batches else "step"
         rule = f"The textbook rule, to stop when a {unit} changes the loss by less than {short(100 * TEXTBOOK_TOLERANCE)}%,"

@@ -22,10 +22,11 @@ class Message:
     seen: str
     consequence: str
     remedy: str = ""
+    evidence: str = ""  # left off page one
 
     @property
     def text(self) -> str:
-        return " ".join(filter(None, (self.seen, self.consequence, self.remedy)))
+        return " ".join(filter(None, (self.seen, self.evidence, self.consequence, self.remedy)))
 
 
 def message(facts: f.Facts, result: ModelResult, words: Vocabulary) -> Message:
@@ -122,34 +123,23 @@ def _about_residuals(facts: f.Facts, result: ModelResult, words: Vocabulary) -> 
                 "U": f"is U-shaped, wider at both ends of {axis} than in the middle",
                 "uneven": f"varies with {axis}",
             }[shape]
-            tests = [
-                f"{name} {p_clause(test.p_value)}"
-                for name, test in (("Breusch–Pagan", diagnostics.breusch_pagan), ("White", diagnostics.white))
-                if test.is_defined
-            ]
-            missed = (
-                " Breusch–Pagan looks only for a steady trend, and so misses this shape."
-                if shape == "U" and diagnostics.breusch_pagan.p_value > 0.05
-                else ""
+            named = (("Breusch–Pagan", diagnostics.breusch_pagan), ("White’s test", diagnostics.white))
+            tests = [f"{name} gives {p_clause(test.p_value)}" for name, test in named if test.is_defined]
+            misses = shape == "U" and diagnostics.breusch_pagan.p_value > 0.05 > diagnostics.white.p_value
+            evidence = (
+                listed(tests)
+                + "; the first looks only for a steady trend, and so misses this shape" * misses
+                + "." * bool(tests)
             )
-            seen = f"The spread of the residuals {pattern}; the widest part is {digits.fixed(ratio, 1)} times the narrowest"
-            seen += f" ({'; '.join(tests)})." if tests else "."
+            seen = f"The spread of the residuals {pattern}: the widest part is {digits.fixed(ratio, 1)} times the narrowest."
             if model.error_kind != "classical":
-                return Message(
-                    "Unequal spread",
-                    seen,
-                    "The robust standard errors allow for this, but prediction intervals do not.",
-                )
+                consequence = "The robust standard errors allow for this, but prediction intervals do not."
+                return Message("Unequal spread", seen, consequence, evidence=evidence)
             other = f", or {logged} as the response" if logged and shape == "rising" else ""
             consequence = (
                 "This does not bias the slopes, but their standard errors and the prediction intervals may be wrong."
             )
-            return Message(
-                "Unequal spread",
-                seen,
-                (missed + " " + consequence).strip(),
-                f"Try {code('standard_errors: HC3')}{other}.",
-            )
+            return Message("Unequal spread", seen, consequence, f"Try {code('standard_errors: HC3')}{other}.", evidence)
         case f.HeavyTails():
             skewed = abs(diagnostics.skewness) > 0.75
             side = "right" if diagnostics.skewness > 0 else "left"

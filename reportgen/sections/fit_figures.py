@@ -9,7 +9,7 @@ from reportgen.arrays import Array
 from reportgen.document import Figure, Panel, code, plain
 from reportgen.figures import fit_plots
 from reportgen.figures.fit_plots import Curve
-from reportgen.figures.style import THIRD, WIDE
+from reportgen.figures.style import MAIN, THIRD, WIDE
 from reportgen.formula.expression import Name, columns_in
 from reportgen.regression.distributions import t_critical
 from reportgen.sections import digits
@@ -118,7 +118,7 @@ def _one_curve(result: ModelResult, reading: Reading, context: Context) -> Figur
     panel = Panel(
         fit_plots.fitted_line,
         ((x, on_data_scale(outcome, y)), curve, labels),
-        (5.4, 2.45),
+        MAIN,
         _alt(result, context, column),
     )
     return Figure(
@@ -168,7 +168,7 @@ def _curve_per_setting(result: ModelResult, column: str, partner: str, context: 
     return Figure(
         context.key(result, "shape"),
         caption,
-        [Panel(fit_plots.curves, arguments, (5.4, 2.45), _alt(result, context, column))],
+        [Panel(fit_plots.curves, arguments, MAIN, _alt(result, context, column))],
     )
 
 

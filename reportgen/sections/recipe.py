@@ -23,7 +23,7 @@ _RESERVED = {
     *("function", "repeat", "next", "data"),
 }
 _LOSES_DIGITS = 1e7  # the condition number of the raw design
-LINE_LENGTH = 88
+_LINE_LENGTH = 88
 
 
 def literal(text: str) -> str:
@@ -43,6 +43,23 @@ class Field:
 
     def conversion(self, kind: str) -> Conversion | None:
         return next((conversion for conversion in self.column.conversions if conversion.kind == kind), None)
+
+    @property
+    def is_tidy(self) -> bool:
+        """Whether pandas and R, left to themselves, read it as we do."""
+        column = self.column
+        words = all(
+            cell_kind(level) == "text" and level.casefold() not in ("true", "false", "t", "f")
+            for level in column.levels or ()
+        )
+        untouched = all(conversion.kind in ("missing", "NA missing") for conversion in column.conversions)
+        return (
+            self.identifier == column.name
+            and untouched
+            and words
+            and column.levels is not None
+            and column.missing <= {"", "NA"}
+        )
 
     @property
     def missing(self) -> list[str]:
@@ -73,6 +90,9 @@ class Recipe:
             while identifier in _RESERVED or any(identifier == field.identifier for field in self.fields.values()):
                 identifier += "_"
             self.fields[name] = Field(data.columns[name], identifier, data.table.names.index(name))
+        self.is_tidy = bool(self.reading and self.reading.is_tidy and not (data.skipped or self.is_glob)) and all(
+            field.is_tidy for field in self.fields.values()
+        )
         # Rows that are not data are dropped by their label, or as the last row if they have none.
         self.labels: dict[int, list[str]] = {}
         self.drops_last = False
@@ -146,7 +166,7 @@ def wrap(parts: list[str], joint: str, indent: int) -> list[str]:
     """Parts joined into lines of a readable length; each line but the last ends with the joint."""
     lines = [""]
     for index, part in enumerate(parts):
-        if lines[-1] and indent + len(lines[-1]) + len(part) > LINE_LENGTH - 6:
+        if lines[-1] and indent + len(lines[-1]) + len(part) > _LINE_LENGTH - 6:
             lines.append("")
         lines[-1] += part + joint * (index < len(parts) - 1)
     return lines

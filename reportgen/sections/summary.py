@@ -110,10 +110,10 @@ def _caveats(context: Context) -> list[str]:
     for finding, result in found:
         kinds.setdefault(finding.facts.code, []).append((finding, result))
     caveats = []
-    for (finding, result), *_ in list(kinds.values())[:_MOST_CAVEATS]:
+    for (finding, result), *others in list(kinds.values())[:_MOST_CAVEATS]:
         text = message(finding.facts, result, context.words)
-        where = f" ({result.model.name})" if len(context.results) > 1 else ""
-        caveats.append(
-            f"{bold(text.headline + where + ('' if text.headline.endswith('?') and not where else '.'))} {text.seen} {text.consequence}"
-        )
+        also = list(dict.fromkeys(other.model.name for _, other in others if other is not result))
+        where = f" ({result.model.name}{'; also ' * bool(also)}{listed(also, 2)})" if len(context.results) > 1 else ""
+        stop = "" if text.headline.endswith("?") and not where else "."
+        caveats.append(f"{bold(text.headline)}{where}{stop} {text.seen} {text.consequence}")
     return caveats

@@ -12,6 +12,7 @@ from reportgen.document import (
     Panel,
     Paragraph,
     Section,
+    bar,
     code,
     italic,
     reference,
@@ -30,7 +31,7 @@ from reportgen.sections.grammar import listed
 _MOST_IN_MATRIX = 4
 _MOST_DISTANCES = 60
 X, Y, N, B, S = (italic(letter) for letter in "xynbS")
-X_BAR, Y_BAR = italic("x\u0304"), italic("ȳ")
+X_BAR, Y_BAR = bar(X), bar(Y)
 SXX, SXY = S + sub(italic("xx")), S + sub(italic("xy"))
 EQUALS = f"{NBSP}={NBSP}"
 

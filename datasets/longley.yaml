@@ -11,7 +11,7 @@ columns:
   unemployed: {label: level of unemployment, unit: thousand people}
   armed_forces: {label: size of the armed forces, unit: thousand people}
   population: {label: population aged 14 and over, unit: thousand people}
-  year: {label: calendar year, unit: years}
+  year: {label: date, unit: years}
 example: |
   title: Employment in the United States, 1947 to 1962
   data: longley

@@ -14,6 +14,7 @@ from reportgen.data.table import Table
 from reportgen.errors import refusal
 from reportgen.formula.names import fold
 from reportgen.job import stem_of
+from reportgen.sections.grammar import when
 from reportgen.sections.vocabulary import as_key, typed
 from reportgen.workers import LocalRunner
 
@@ -124,7 +125,7 @@ def _column_lines(columns: Mapping[str, Column]) -> list[str]:
     lines = []
     for column in list(columns.values())[:_MOST_LISTED]:
         about = (
-            f"{len(column.levels)} levels: {', '.join(column.levels[:4])}{', …' * (len(column.levels) > 4)}"
+            f"{len(column.levels)} levels: {', '.join(column.levels[:4])}{when(len(column.levels) > 4, ', …')}"
             if column.levels
             else column.kind
         )

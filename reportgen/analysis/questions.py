@@ -111,7 +111,7 @@ def _predict(model: Fitted, case: Case) -> Prediction:
         margin = float(model.inference.prediction_margins(rows, weight)[0])
         leverage = float(np.sum((fit.working(rows) @ fit.inverse) ** 2)) * mean_weight
     outside = _outside(model, case)
-    is_remote = not (outside or model.is_weighted) and leverage > 1.000001 * model.sums.unusual.leverage.max()
+    is_remote = not (outside or model.is_weighted) and leverage > 1.000001 * float(model.sums.unusual.leverage.max())
     return Prediction(case, mean, mean.value - margin, mean.value + margin, outside, is_remote, has_weight)
 
 

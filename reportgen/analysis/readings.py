@@ -134,6 +134,10 @@ def _read(model: Fitted, subject: Expression, positions: list[int]) -> Reading:
     partners = [name for name in columns_in(*(v for term in shared for v in term)) if name != column]
     partners.sort(key=lambda name: not is_grouping(model, name))
     shape, step, pairs = _pairs(model, column)
+    if shape == "levels" and not model.formula.intercept and not partners:
+        # With no intercept the coefficients may be the levels' own means, and the question is whether those differ.
+        rows = model.rows_for([{column: end} for _, end in pairs]) - model.rows_for([{column: pairs[0][0]}])
+        test = model.inference.test_contrasts(rows[model.fit.is_estimable(rows)])
     reading = Reading(subject, shape, step, (), test)
     settings: list[float | None] = [None]
     if partners:

@@ -14,6 +14,7 @@ from reportgen.regression.fit import EPSILON
 from reportgen.regression.surface import Surface
 
 TOLERANCE = 1e-8  # on the relative error of every coefficient
+_TOLERANCE_AT_FLOOR = 1e-6
 TEXTBOOK_TOLERANCE = 1e-4  # on the relative change in the loss
 _EVERY_STEP_UNTIL = 200  # later points of the path are about 1% apart
 _RUNAWAY = 1e12  # times the first loss
@@ -159,7 +160,7 @@ class _Judge:
             return True
         # A coefficient at or near zero can never meet a relative bound. It is as close as it can get once the
         # gradient has been down at its own rounding for a while, provided that the bound is tight for the rest.
-        if slope > rounding or distance > TOLERANCE * size:
+        if slope > rounding or distance > _TOLERANCE_AT_FLOOR * size:
             return False
         self.at_floor_since = self.at_floor_since or step
         return step >= 1.5 * self.at_floor_since > 0

@@ -79,8 +79,11 @@ class Inference:
 
     def joint_test(self, columns: Sequence[int]) -> Test:
         """Wald's F test that these coefficients are all zero; with classical errors, the usual nested F test."""
+        return self.test_contrasts(np.eye(self.fit.width)[np.intersect1d(columns, self.fit.kept).astype(int)])
+
+    def test_contrasts(self, rows: Array) -> Test:
+        """The rows are estimable and linearly independent."""
         fit = self.fit
-        rows = np.eye(fit.width)[np.intersect1d(columns, fit.kept).astype(int)]
         if not len(rows) or fit.is_perfect or np.isnan(self.std_errors(rows)).any():
             return Test(df=len(rows), df_residual=fit.df)
         basis, r = np.linalg.qr(self._directions(rows).T)

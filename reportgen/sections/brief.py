@@ -3,7 +3,7 @@
 from reportgen.analysis.run import Analysis
 from reportgen.document import plain
 from reportgen.sections.finding_text import message
-from reportgen.sections.grammar import counted
+from reportgen.sections.grammar import counted, when
 from reportgen.sections.vocabulary import Vocabulary
 
 
@@ -12,7 +12,7 @@ def brief(analysis: Analysis) -> str:
     for result in analysis.results:
         model, fit = result.model, result.model.fit
         dropped = analysis.data.rows - fit.n
-        rows = counted(fit.n, "row") + f" ({dropped:,} left out)" * bool(dropped)
+        rows = counted(fit.n, "row") + when(dropped, f" ({dropped:,} left out)")
         formula = model.formula.text if len(model.formula.text) <= 90 else model.formula.text[:87] + "..."
         check = (
             f"agrees with statsmodels to {int(result.cross_check.fewest_digits)} digits"

@@ -14,7 +14,7 @@ from reportgen.sections import digits
 from reportgen.sections.context import Context, joined, sample_note
 from reportgen.sections.digits import NBSP, fixed, precise
 from reportgen.sections.finding_text import message
-from reportgen.sections.grammar import agree, capitalised, counted, listed, number_word
+from reportgen.sections.grammar import agree, capitalised, counted, listed, number_word, when
 
 _UNUSUAL_ROWS = 3
 _MOST_RETESTS = 8
@@ -44,7 +44,7 @@ def _findings(result: ModelResult, context: Context) -> list[Block]:
                 context.once(text.remedy, text.remedy),
             )
             if context.first_time(text.seen):
-                items.append(joined(bold(text.headline + "." * (text.headline[-1] != "?")), *parts))
+                items.append(joined(bold(text.headline + when(text.headline[-1] != "?", ".")), *parts))
             else:
                 items.append(f"{bold(text.headline.rstrip('?'))}, as in an earlier model.")
     found = {type(finding.facts) for finding in context.analysis.own_findings[result]}
@@ -57,7 +57,7 @@ def _findings(result: ModelResult, context: Context) -> list[Block]:
     absent = [name for kind, name in kinds.items() if kind not in found]
     fit, blocks = result.model.fit, list[Block]([Items(items)] if items else [])
     if absent and not fit.is_perfect:
-        weak = f" With only {counted(fit.n, 'row')}, they could miss a real problem." * (fit.n < 50)
+        weak = when(fit.n < 50, f" With only {counted(fit.n, 'row')}, they could miss a real problem.")
         text = f"The checks found no clear sign of {listed(absent, word='or')}.{weak}"
         blocks.append(Paragraph(text if fit.df >= 3 else "There are too few rows to check the model’s assumptions."))
     return blocks
@@ -217,10 +217,10 @@ def _survival(result: ModelResult, context: Context) -> list[Block]:
     if not survival or not survival.significant:
         return []
     title, total = bold("Does the conclusion survive?"), len(survival.significant)
-    tests = ["with HC3 standard errors"] * (
-        model.error_kind != "HC3" and any(r.hc3.is_tested for r in survival.significant)
+    tests = when(
+        model.error_kind != "HC3" and any(r.hc3.is_tested for r in survival.significant), ["with HC3 standard errors"]
     )
-    tests += [f"without the most influential row ({survival.row})"] * bool(survival.row)
+    tests += when(survival.row, [f"without the most influential row ({survival.row})"])
     if not survival.changed:
         who = (
             "The significant coefficient stays"
@@ -239,15 +239,18 @@ def _survival(result: ModelResult, context: Context) -> list[Block]:
         + ([precise(r.without.value), digits.p_value(r.without.p_value)] if r.without else [])
         for r in changed[:_MOST_RETESTS]
     ]
-    header = ["Term", "Estimate", italic("p"), f"{italic('p')} with HC3"] + [
-        f"Estimate without row {survival.row}",
-        f"{italic('p')} without it",
-    ] * bool(survival.row)
+    header = ["Term", "Estimate", italic("p"), f"{italic('p')} with HC3"] + when(
+        survival.row,
+        [
+            f"Estimate without row {survival.row}",
+            f"{italic('p')} without it",
+        ],
+    )
     text = message(f.Fragile(tuple(changed), survival.row), result, context.words)
     rest = total - len(changed)
-    others = (
-        f"The other {agree(rest, 'significant coefficient passes', counted(rest, 'significant coefficient', True) + ' pass')} both checks."
-        * bool(rest)
+    others = when(
+        rest,
+        f"The other {agree(rest, 'significant coefficient passes', counted(rest, 'significant coefficient', True) + ' pass')} both checks.",
     )
     paragraph = joined(
         title,

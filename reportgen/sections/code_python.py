@@ -6,6 +6,7 @@ from reportgen.analysis.fitted import Fitted
 from reportgen.data.delimited import SPACES
 from reportgen.formula.design import Coefficient
 from reportgen.formula.expression import FUNCTIONS, Binary, Call, Expression, Name, Number, columns_in
+from reportgen.sections.grammar import when
 from reportgen.sections.recipe import Field, Recipe, as_number, is_ill_conditioned, literal, wrap
 
 _FORMATTED = r'''def formatted(cells, decimal):
@@ -19,7 +20,7 @@ _FORMATTED = r'''def formatted(cells, decimal):
 
 
 def python_script(recipe: Recipe) -> str:
-    lines = ["from glob import glob"] * recipe.is_glob + [
+    lines = when(recipe.is_glob, ["from glob import glob"]) + [
         "import numpy as np",
         "import pandas as pd",
         "import statsmodels.formula.api as smf",
@@ -62,10 +63,11 @@ def _read(recipe: Recipe) -> list[str]:
             options += [f"sheet_name={literal(reading.sheet)}", 'engine="calamine"']
         else:
             options += [f"names=range({reading.width})", f"usecols=range({reading.width})"]
-            options += ['sep=r"\\s+"' if reading.delimiter == SPACES else f"sep={literal(reading.delimiter)}"] * (
-                reading.delimiter != ","
+            options += when(
+                reading.delimiter != ",",
+                ['sep=r"\\s+"' if reading.delimiter == SPACES else f"sep={literal(reading.delimiter)}"],
             )
-            options += [f"encoding={literal(reading.encoding)}"] * (reading.encoding != "utf-8") + [
+            options += when(reading.encoding != "utf-8", [f"encoding={literal(reading.encoding)}"]) + [
                 "skipinitialspace=True"
             ]
         arguments = "\n    ".join(
@@ -103,9 +105,9 @@ def _columns(recipe: Recipe) -> list[str]:
             )
         if column.is_category:
             pairs = ", ".join(f"{literal(old)}: {literal(new)}" for old, new in field.respellings.items())
-            source += f"\\\n    .replace({{{pairs}}})" * bool(pairs)
+            source += when(pairs, f"\\\n    .replace({{{pairs}}})")
         elif date := field.conversion("date"):
-            order = ", dayfirst=True" * bool(date.cells[1] and not column.convention)
+            order = when(date.cells[1] and not column.convention, ", dayfirst=True")
             source = f'(pd.to_datetime({source}, format="mixed", errors="coerce",\n    utc=True{order}) - pd.Timestamp("{date.cells[0]}", tz="UTC")) / pd.Timedelta(days=1)'
         elif field.conversion("formatted"):
             source = f"formatted({source}, {literal('.,'[column.convention])})"
@@ -196,12 +198,12 @@ def _fit(recipe: Recipe, model: Fitted, name: str) -> list[str]:
         weight = literal(recipe.spell(selection.weights, model, _dialect).replace("np.", ""))
         lines += [f"rows = rows[rows.eval({weight}) > 0]"]
         call = f"smf.wls({formula},\n    rows, weights=rows.eval({weight}))"
-    options = ['method="qr"'] * is_ill_conditioned(model)
+    options = when(is_ill_conditioned(model), ['method="qr"'])
     if selection.cluster:
         groups = f"pd.factorize(rows[{literal(recipe.fields[selection.cluster].identifier)}])[0]"
         options += ['cov_type="cluster"', f'use_t=True,\n    cov_kwds={{"groups": {groups}, "df_correction": False}}']
     elif model.error_kind != "classical":
         options += [f'cov_type="{model.error_kind}"', "use_t=True"]
-    alpha = f"alpha={1 - recipe.confidence:.4g}" * (recipe.confidence != 0.95)
+    alpha = when(recipe.confidence != 0.95, f"alpha={1 - recipe.confidence:.4g}")
     fit = f".fit({', '.join(options)})" if not options else f"\\\n    .fit({', '.join(options)})"
     return [*lines, f"{name} = {call}{fit}", f"print({name}.summary({alpha}))"]

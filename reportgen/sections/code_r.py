@@ -6,6 +6,7 @@ from reportgen.analysis.fitted import Fitted
 from reportgen.data.dates import format_of
 from reportgen.data.delimited import SPACES
 from reportgen.formula.expression import Binary, Call, Expression
+from reportgen.sections.grammar import when
 from reportgen.sections.recipe import Field, Recipe, as_number, is_ill_conditioned, literal, wrap
 
 _FORMATTED = r"""# Numbers with currency signs, thousands marks or brackets for negatives
@@ -26,7 +27,7 @@ def r_script(recipe: Recipe) -> str:
         lines = [f'data <- read.csv({literal(recipe.file)}, na.strings = c("", "NA"))']
     else:
         lines = ["number <- function(cells) suppressWarnings(as.numeric(cells))"]
-        lines += [_FORMATTED] * any(field.conversion("formatted") for field in recipe.fields.values())
+        lines += when(any(field.conversion("formatted") for field in recipe.fields.values()), [_FORMATTED])
         columns = [f"{field.identifier} = {_column(field, recipe)}" for field in recipe.fields.values()]
         lines += [
             *_read(recipe),
@@ -58,8 +59,8 @@ def _read(recipe: Recipe) -> list[str]:
         call = f'readxl::read_excel({file}, {literal(reading.sheet)}, col_names = FALSE,\n  range = {area}, col_types = "text")'
     else:
         options = [f"skip = {reading.skip}", "header = FALSE", f"col.names = 1:{reading.width}", "flush = TRUE"]
-        options += [f"sep = {literal('' if reading.delimiter == SPACES else reading.delimiter)}"] * (
-            reading.delimiter != ","
+        options += when(
+            reading.delimiter != ",", [f"sep = {literal('' if reading.delimiter == SPACES else reading.delimiter)}"]
         )
         options += [
             'colClasses = "character"',
@@ -133,7 +134,7 @@ def _fit(recipe: Recipe, model: Fitted, name: str) -> list[str]:
     right = "\n  ".join(
         line.rstrip() for line in wrap([f"{variable_text(formula.response)} ~ {terms[0]}", *terms[1:]], " + ", 14)
     )
-    options = ["tol = 1e-13"] * (is_ill_conditioned(model) and not len(model.fit.redundant))
+    options = when(is_ill_conditioned(model) and not len(model.fit.redundant), ["tol = 1e-13"])
     if selection.weights:
         weight = recipe.spell(selection.weights, model, _dialect)
         options += [f"weights = {weight}", f"subset = {weight} > 0"]

@@ -15,7 +15,7 @@ from reportgen.sections.differences import f_clause
 from reportgen.sections.digits import fixed, precise
 from reportgen.sections.fit_figures import curve_along, on_data_scale, response_axis
 from reportgen.sections.fit_text import R_SQUARED
-from reportgen.sections.grammar import listed
+from reportgen.sections.grammar import listed, when
 
 _MOST_TERMS = 20
 
@@ -48,9 +48,12 @@ def _cautions(results: Sequence[ModelResult]) -> list[str]:
         )
         if len(values) > 1
     ]
-    cautions = [
-        f"They differ in their {listed(differences)}, and {R_SQUARED}, AIC and BIC can be compared only between models that share them."
-    ] * bool(differences)
+    cautions = when(
+        differences,
+        [
+            f"They differ in their {listed(differences)}, and {R_SQUARED}, AIC and BIC can be compared only between models that share them."
+        ],
+    )
     if 0 < len(without := [model.name for model in models if not model.fit.intercept]) < len(models):
         cautions.append(
             f"With no intercept, the {R_SQUARED} of {listed(without)} is uncentred and cannot be compared with the others."
@@ -78,13 +81,13 @@ def _preference(preference: Preference, context: Context) -> str:
             else f"its AIC is the lowest, but within 2 of that of {rival.model.name}, which is too close to call"
         )
     else:
-        why = f"its AIC is lower than that of {rival.model.name}{', the next best,' * (len(candidates) > 2)} by {fixed(gap, 1)}"
+        why = f"its AIC is lower than that of {rival.model.name}{when(len(candidates) > 2, ', the next best,')} by {fixed(gap, 1)}"
     votes = {"BIC": preference.lowest_bic, "the leave-one-out error": preference.lowest_loo}
     same = [measure for measure, winner in votes.items() if winner is choice]
     other = [
         f"{measure} favours {winner.model.name}" for measure, winner in votes.items() if winner and winner is not choice
     ]
-    support = [f"{listed(same)} {'agree' if len(same) > 1 else 'agrees'}"] * bool(same) + other
+    support = when(same, [f"{listed(same)} {'agree' if len(same) > 1 else 'agrees'}"]) + other
     return (
         f"{among}{name} is the one to prefer for prediction: {why}. {listed(support)[0].upper()}{listed(support)[1:]}."
     )
@@ -128,8 +131,8 @@ def _side_by_side(results: Sequence[ModelResult], context: Context) -> Table:
     def spaced(cells: list[str], between: str = "") -> list[str]:
         return [part for cell in cells for part in (cell, between)] if len(models) <= 3 else cells
 
-    note = "Standard errors are in brackets." + f" The {_MOST_TERMS} most shared of {len(terms)} terms are shown." * (
-        len(terms) > _MOST_TERMS
+    note = "Standard errors are in brackets." + when(
+        len(terms) > _MOST_TERMS, f" The {_MOST_TERMS} most shared of {len(terms)} terms are shown."
     )
     body = rows + [[name, *spaced(cells)] for name, cells in statistics.items()]
     return Table(
@@ -156,7 +159,7 @@ def _nested_sentence(nested: Nested, context: Context) -> str:
         if nested.test.p_value < context.words.alpha
         else "does not fit significantly better"
     )
-    classical = "classical " * (nested.full.error_kind != "classical")
+    classical = when(nested.full.error_kind != "classical", "classical ")
     return f"{opening}; by the {classical}nested {italic('F')} test it {verdict} ({f_clause(nested.test)})."
 
 

@@ -9,7 +9,7 @@ from reportgen.document import Paragraph, Section, Table, bold, code, reference
 from reportgen.sections import digits
 from reportgen.sections.context import Context, joined
 from reportgen.sections.digits import UNDEFINED, precise
-from reportgen.sections.grammar import counted, listed
+from reportgen.sections.grammar import counted, listed, when
 
 _MOST_TERMS = 12
 
@@ -23,7 +23,7 @@ def verdict(context: Context) -> str:
     where = f" ({reference('cross-check')})" if context.shows("cross_check") else ""
     if failed := [result.model.name for result in results if not result.cross_check.agrees]:
         return f"The cross-check failed: least squares and statsmodels disagree on {listed(failed)}{where}."
-    sample = " on a sample of the rows" * any(result.model.is_sampled for result in results)
+    sample = when(any(result.model.is_sampled for result in results), " on a sample of the rows")
     text = f"The coefficients agree with statsmodels{sample} to at least {counted(int(min(r.cross_check.fewest_digits for r in results)), 'digit')}"
     if short := [result.model.name for result in results if result.descent.run.status != "converged"]:
         which = "" if len(short) == len(results) else f" for {listed(short)}"
@@ -35,7 +35,7 @@ def cross_check(context: Context) -> Section:
     results = context.results
     rows: list[list[str]] = []
     for result in results:
-        rows += [[bold(result.model.name)] + [""] * 5] * (len(results) > 1) + _rows(
+        rows += when(len(results) > 1, [[bold(result.model.name)] + [""] * 5]) + _rows(
             result, _MOST_TERMS if context.in_full(result) else 2
         )
     errors = [result.cross_check.error_digits for result in results if math.isfinite(result.cross_check.error_digits)]
@@ -48,8 +48,10 @@ def cross_check(context: Context) -> Section:
         if required >= 1
         else "The data are so ill-conditioned that rounding alone could explain a large gap.",
         f"The classical standard errors agree to {counted(int(min(errors)), 'digit')}." if errors else "",
-        f"With this many rows, statsmodels fits a random sample ({listed(sampled)}) and is compared with least squares on that sample; on all rows, the residuals are checked to be orthogonal to the predictors."
-        * bool(sampled),
+        when(
+            sampled,
+            f"With this many rows, statsmodels fits a random sample ({listed(sampled)}) and is compared with least squares on that sample; on all rows, the residuals are checked to be orthogonal to the predictors.",
+        ),
         "This checks the arithmetic, not whether the model is a good one.",
     )
     header = [
@@ -57,12 +59,13 @@ def cross_check(context: Context) -> Section:
         "Least squares",
         "Gradient descent",
         "Digits",
-        "statsmodels" + " (sample)" * bool(sampled),
+        "statsmodels" + when(sampled, " (sample)"),
         "Digits",
     ]
     listed_terms = len(rows) - len(results) * (len(results) > 1)
-    note = "For some models, only the terms that agree least are listed." * (
-        listed_terms < sum(result.model.fit.rank for result in results)
+    note = when(
+        listed_terms < sum(result.model.fit.rank for result in results),
+        "For some models, only the terms that agree least are listed.",
     )
     return Section(
         "cross-check",

@@ -10,7 +10,7 @@ from reportgen.formula.expression import columns_in, spell
 from reportgen.sections import digits
 from reportgen.sections.context import Context, joined
 from reportgen.sections.description import description
-from reportgen.sections.grammar import agree, capitalised, counted, in_quotes, listed, with_article
+from reportgen.sections.grammar import agree, capitalised, counted, in_quotes, listed, when, with_article
 from reportgen.sections.vocabulary import as_key
 
 _SKIPPED = {
@@ -62,7 +62,7 @@ def _rows_used(context: Context) -> str:
         filtered = f"The filter {code(spell(data.filter))} leaves out {left_out}."
     by_text: dict[str, list[str]] = defaultdict(list)
     for result in context.results:
-        by_text[_dropped(result.model, "other " * (passed < data.rows))].append(result.model.name)
+        by_text[_dropped(result.model, when(passed < data.rows, "other "))].append(result.model.name)
     if len(by_text) == 1:
         who = agree(len(context.results), "The model", "Every model")
         return joined(filtered, f"{who} uses {next(iter(by_text))}.")
@@ -120,7 +120,8 @@ def _merge_alike(conversions: list[tuple[str, str]]) -> list[str]:
     for text, names in columns.items():
         by_columns[listed(names)].append(text)
     return [
-        f"In {names}, {'; '.join(texts[:8])}{'; and so on' * (len(texts) > 8)}." for names, texts in by_columns.items()
+        f"In {names}, {'; '.join(texts[:8])}{when(len(texts) > 8, '; and so on')}."
+        for names, texts in by_columns.items()
     ]
 
 

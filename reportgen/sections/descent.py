@@ -23,7 +23,7 @@ from reportgen.sections.context import Context, joined, sample_note
 from reportgen.sections.descent_figures import drawn, progress_figure, rates_figure
 from reportgen.sections.digits import precise, short
 from reportgen.sections.explorer import explorer
-from reportgen.sections.grammar import counted, listed
+from reportgen.sections.grammar import counted, listed, when
 
 _FIRST_STEPS = 4
 _MOST_WEIGHTS = 3
@@ -53,7 +53,7 @@ def _rule(result: ModelResult) -> list[Block]:
         f"({italic('ŷ')}{sub(i)} − {italic('y')}{sub(i)})",
         italic("v") + sub(i) if model.is_weighted else "",
     )
-    loss = [f"{italic('L')} =", Fraction("1", "2" * half + n), f"Σ {weight}{error}{sup('2')},"]
+    loss = [f"{italic('L')} =", Fraction("1", when(half, "2") + n), f"Σ {weight}{error}{sup('2')},"]
     update = [
         f"\u2003{w}{sub(j)} ← {w}{sub(j)} − {italic('α')}",
         Fraction("1" if half else "2", m),
@@ -71,12 +71,12 @@ def _rule(result: ModelResult) -> list[Block]:
     symbols = [
         f"{italic('α')} is the learning rate",
         f"{italic('ŷ')} the prediction",
-        f"{z} {inputs}" + " (and 1 for the intercept)" * model.fit.intercept,
+        f"{z} {inputs}" + when(model.fit.intercept, " (and 1 for the intercept)"),
     ]
-    symbols += [f"{m} the number of rows in one update"] * bool(plan.batches) + [
-        f"{italic('v')} a row’s weight over the mean weight"
-    ] * model.is_weighted
-    symbols += [f"{italic('β')} the momentum, a share of the last change Δ{w}"] * bool(plan.momentum)
+    symbols += when(plan.batches, [f"{m} the number of rows in one update"]) + when(
+        model.is_weighted, [f"{italic('v')} a row’s weight over the mean weight"]
+    )
+    symbols += when(plan.momentum, [f"{italic('β')} the momentum, a share of the last change Δ{w}"])
     opening = f"Gradient descent looks for the same coefficients without solving any equations. It measures the loss {italic('L')} and repeatedly moves each weight {w} a little way downhill:"
     return [
         Paragraph(opening, "lead-in"),
@@ -84,7 +84,7 @@ def _rule(result: ModelResult) -> list[Block]:
         Paragraph(
             joined(
                 f"Here {listed(symbols)}.",
-                "The weights are converted to the data’s units at the end." * descent.spec.scale,
+                when(descent.spec.scale, "The weights are converted to the data’s units at the end."),
             )
         ),
     ]
@@ -163,19 +163,30 @@ def _online_steps(result: ModelResult, caption: str, meaning: str) -> list[Block
 def _outcome(result: ModelResult, context: Context) -> str:
     model, descent, plan = result.model, result.descent, result.descent.run.plan
     setting = descent_text.settings(model, descent)
-    extras = [
-        f"It uses momentum {short(plan.momentum)}"
-        + (", as plain descent would crawl." if descent.spec.momentum == "auto" else ".")
-    ] * bool(plan.momentum)
-    extras += [
-        f"The rate falls as it goes, to {digits.significant(plan.rate / (1 + plan.decay * descent.run.step_count), 2)} at the end."
-    ] * bool(plan.decay)
+    extras = when(
+        plan.momentum,
+        [
+            f"It uses momentum {short(plan.momentum)}"
+            + (", as plain descent would crawl." if descent.spec.momentum == "auto" else ".")
+        ],
+    )
+    extras += when(
+        plan.decay,
+        [
+            f"The rate falls as it goes, to {digits.significant(plan.rate / (1 + plan.decay * descent.run.step_count), 2)} at the end."
+        ],
+    )
     seen, remedy = descent_text.ending(model, descent)
     rule = ""
     if context.in_full(result) and descent.run.status != "diverged":
         rule = descent_text.textbook_rule(model, descent, explain=context.first_time("textbook"))
     return joined(
-        bold(model.name + ".") * (len(context.results) > 1), context.once(setting, setting), *extras, seen, remedy, rule
+        when(len(context.results) > 1, bold(model.name + ".")),
+        context.once(setting, setting),
+        *extras,
+        seen,
+        remedy,
+        rule,
     )
 
 
@@ -186,7 +197,7 @@ def _trials(result: ModelResult, context: Context) -> Table | None:
     rows = [
         [
             short(trial.rate),
-            "chosen" if trial.rate == descent.run.plan.rate else "diverged" * math.isnan(trial.rmse),
+            "chosen" if trial.rate == descent.run.plan.rate else when(math.isnan(trial.rmse), "diverged"),
             precise(trial.rmse, 6),
         ]
         for trial in descent.trials

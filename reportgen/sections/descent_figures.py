@@ -12,7 +12,7 @@ from reportgen.regression.descent import Run
 from reportgen.sections.context import Context, sample_note
 from reportgen.sections.descent_text import behaviour, ending, loss_axis
 from reportgen.sections.digits import precise, short
-from reportgen.sections.grammar import listed
+from reportgen.sections.grammar import listed, when
 
 _MOST_PATHS = 8
 
@@ -45,8 +45,8 @@ def drawn(result: ModelResult, context: Context) -> list[Figure]:
         if fit.is_perfect
         else f"which is not zero but {precise(descent.least_loss)}, since no fit passes through every point"
     )
-    others = ", with the others at their best values" * (fit.rank > 2) or ", with the other at its best value" * (
-        fit.rank > 1
+    others = when(fit.rank > 2, ", with the others at their best values") or when(
+        fit.rank > 1, ", with the other at its best value"
     )
     caption = f"The loss against one weight{others}. Each step follows the tangent (dashed) downhill towards the minimum (×), {least}."
     panels = [_parabola(result, alt)]
@@ -192,7 +192,9 @@ def progress_figure(result: ModelResult, context: Context) -> Figure | None:
         Panel(descent_plots.weight_paths, (paths, ("Step", "Weight")), (3.6, 1.9), f"The path of each weight. {alt}"),
     ]
     which = f"its {_MOST_PATHS} largest weights" if len(slopes) > _MOST_PATHS else "its weights"
-    span = f" over the first {run.steps[end - 1]:,} steps, after which nothing visibly changes" * (end < len(run.steps))
+    span = when(
+        end < len(run.steps), f" over the first {run.steps[end - 1]:,} steps, after which nothing visibly changes"
+    )
     return Figure(
         context.key(result, "progress"),
         f"The loss of {model.name} (log scale) and {which}{span}." + _sampled(result),

@@ -11,7 +11,7 @@ from reportgen.figures.style import FULL_WIDTH
 from reportgen.sections import digits
 from reportgen.sections.context import MOST_POINTS, Context, joined, sample_note
 from reportgen.sections.digits import NBSP
-from reportgen.sections.grammar import counted, in_quotes, listed
+from reportgen.sections.grammar import counted, in_quotes, listed, when
 
 _MOST_IN_MATRIX = 4
 _MOST_HISTOGRAMS = 16
@@ -25,7 +25,7 @@ def description(context: Context) -> list[Block]:
     varied = [name for name in numeric if len(values := overview.present(name)) and np.ptp(values) > 0]
     correlations = overview.correlations(varied) if varied else np.empty((0, 0))
     text = joined(
-        f"{reference('numbers')} describes the numeric variables." * bool(numeric),
+        when(numeric, f"{reference('numbers')} describes the numeric variables."),
         _strongest(varied, correlations, context),
         *_categories(context),
     )
@@ -60,7 +60,7 @@ def _table(names: list[str], context: Context) -> Table:
         header, *rows = ([row[0], *row[2:]] for row in (header, *rows))
     note = joined(
         sample_note(len(overview.kept), overview.n, "Medians are from"),
-        f"The first {_MOST_DESCRIBED} of {len(names)} variables are shown." * (len(names) > _MOST_DESCRIBED),
+        when(len(names) > _MOST_DESCRIBED, f"The first {_MOST_DESCRIBED} of {len(names)} variables are shown."),
     )
     return Table("numbers", "The numeric variables.", header, rows, note, text_columns=1 + has_meanings)
 
@@ -156,8 +156,9 @@ def _correlation_map(names: list[str], correlations: Array, context: Context) ->
     chosen = np.sort(np.argsort(-np.nan_to_num(np.abs(correlations[0])), kind="stable")[:_MOST_IN_MAP])
     size = (min(FULL_WIDTH, 1.2 + 0.42 * len(chosen)), min(3.4, 0.19 * len(chosen)))
     arguments = ([names[index] for index in chosen], correlations[np.ix_(chosen, chosen)])
-    which = f" Only the {_MOST_IN_MAP - 1} variables most correlated with {code(names[0])} are shown." * (
-        len(chosen) < len(names)
+    which = when(
+        len(chosen) < len(names),
+        f" Only the {_MOST_IN_MAP - 1} variables most correlated with {code(names[0])} are shown.",
     )
     caption = "Correlations between pairs of variables: blue is positive, orange negative, and darker is stronger."
     panel = Panel(

@@ -20,7 +20,7 @@ def figures_for(value: float, low: float, high: float) -> int:
 def _size(outcome: Outcome, value: float, figures: int, with_unit: bool) -> str:
     if outcome.log_base:
         change = abs(outcome.unlogged(value) - 1)
-        return (digits.fixed(100 * change, 2) if 0.001 <= change < 10 else digits.significant(100 * change)) + "%"
+        return (digits.fixed(100 * change, 2) if 0.0001 <= change < 10 else digits.significant(100 * change)) + "%"
     size, spoken = abs(value) * outcome.scale, outcome.spoken
     return spoken.difference(size, figures) if with_unit else spoken.bare_difference(size, figures)
 

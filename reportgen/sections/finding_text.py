@@ -12,7 +12,7 @@ from reportgen.formula.expression import Name, columns_in
 from reportgen.sections import digits
 from reportgen.sections.descent_text import ending
 from reportgen.sections.digits import p_clause, short, significant
-from reportgen.sections.grammar import agree, capitalised, counted, listed, number_word
+from reportgen.sections.grammar import agree, capitalised, counted, listed, number_word, when
 from reportgen.sections.vocabulary import Vocabulary, as_key, term_label, typed
 
 
@@ -128,8 +128,8 @@ def _about_residuals(facts: f.Facts, result: ModelResult, words: Vocabulary) -> 
             misses = shape == "U" and diagnostics.breusch_pagan.p_value > 0.05 > diagnostics.white.p_value
             evidence = (
                 listed(tests)
-                + "; the first looks only for a steady trend, and so misses this shape" * misses
-                + "." * bool(tests)
+                + when(misses, "; the first looks only for a steady trend, and so misses this shape")
+                + when(tests, ".")
             )
             seen = f"The spread of the residuals {pattern}: the widest part is {digits.fixed(ratio, 1)} times the narrowest."
             if model.error_kind != "classical":
@@ -257,7 +257,6 @@ def _about_data(facts: f.Facts, model: Fitted, words: Vocabulary) -> Message | N
                 "Extrapolation",
                 seen,
                 "The intervals assume that the model still holds there, which the data cannot show.",
-                "Prefer cases within the data.",
             )
     return None
 

@@ -14,7 +14,7 @@ from reportgen.formula.expression import Name, columns_in
 from reportgen.regression.distributions import t_critical
 from reportgen.sections import digits
 from reportgen.sections.context import Context, sample_note
-from reportgen.sections.grammar import listed
+from reportgen.sections.grammar import listed, when
 from reportgen.sections.interpretation import Interpreter, figures_to_tell
 from reportgen.sections.vocabulary import Outcome
 
@@ -230,8 +230,8 @@ def _coefficient_plot(result: ModelResult, context: Context) -> Figure:
     caption = f"Each coefficient, with its {words.level} interval, for {listed(steps, word='or')}."
     if not all(model.stands_alone(term) for term in model.formula.terms):
         caption += " Terms that share a predictor cannot be read one at a time."
-    caption += f" The {len(positions)} largest of {digits.count(len(everything))} are shown." * (
-        len(positions) < len(everything)
+    caption += when(
+        len(positions) < len(everything), f" The {len(positions)} largest of {digits.count(len(everything))} are shown."
     )
     alt = f"Coefficient plot. The largest difference goes with {names[int(np.abs(values[:, 0]).argmax())]}."
     label = f"Difference in {plain(own.label or own.symbol)}" + (f" ({own.unit})" if own.unit else "")
@@ -277,7 +277,7 @@ def added_variable_figure(result: ModelResult, context: Context) -> Figure | Non
         "added",
         f" Each shows {code(response)} against one predictor after the others are taken out of both, so its line’s slope is the coefficient; look for a few points that carry the line.",
     )
-    which = f" for the {len(panels)} strongest numeric predictors" * (len(panels) < len(alone))
+    which = when(len(panels) < len(alone), f" for the {len(panels)} strongest numeric predictors")
     return Figure(
         context.key(result, "added"), f"Added-variable plots{which}.{meaning}" + sample_note(len(shown), fit.n), panels
     )

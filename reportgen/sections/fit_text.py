@@ -12,7 +12,7 @@ from reportgen.formula.expression import LEARNING, Binary, Call, Expression, is_
 from reportgen.sections import digits
 from reportgen.sections.differences import amount, f_clause, interval, span
 from reportgen.sections.digits import NBSP
-from reportgen.sections.grammar import agree, capitalised, listed, number_word
+from reportgen.sections.grammar import agree, capitalised, listed, number_word, when
 from reportgen.sections.interpretation import figures_to_tell
 from reportgen.sections.vocabulary import Vocabulary
 
@@ -24,6 +24,8 @@ def scale_notes(model: Fitted, words: Vocabulary) -> list[str]:
     notes = []
     if outcome.log_base and model.formula.terms:
         notes.append("The response is a logarithm, so differences are percentages and averages are geometric means.")
+    if is_condition(model.formula.response):
+        notes.append("This is a linear probability model, so its fitted values can stray below 0% or above 100%.")
     if weights:
         notes.append(
             f"Rows are weighted by {code(spell(weights))}, which treats a row of twice the weight as having half the "
@@ -170,7 +172,7 @@ def prediction(model: Fitted, answer: Prediction, words: Vocabulary) -> list[str
             f"The {words.level} confidence interval for the {centre} of all such {words.many} is {for_mean}; the "
             f"{words.level} prediction interval for a single new {words.one}{weight} is {span(outcome, mean.value, answer.low, answer.high)[1]}."
         )
-    return text + ["This case lies outside the data."] * (bool(answer.outside) or answer.is_remote)
+    return text + when(bool(answer.outside) or answer.is_remote, ["This case lies outside the data."])
 
 
 def change(model: Fitted, answer: Change, words: Vocabulary) -> list[str]:

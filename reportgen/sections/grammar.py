@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any, TypeVar
+
+Words = TypeVar("Words", str, list[Any])
 
 _IRREGULAR = {"person": "people", "child": "children", "man": "men", "woman": "women", "mouse": "mice", "foot": "feet"}
 _SINGULAR_OF = {plural: singular for singular, plural in _IRREGULAR.items()}
@@ -73,7 +76,12 @@ def listed(items: Sequence[str], most: int = 12, word: str = "and") -> str:
     if len(items) < 2:
         return "".join(items)
     comma = len(items) > 2 and any(" and " in item for item in items)
-    return f"{', '.join(items[:-1])}{',' * comma} {word} {items[-1]}"
+    return f"{', '.join(items[:-1])}{when(comma, ',')} {word} {items[-1]}"
+
+
+def when(condition: object, value: Words) -> Words:
+    """An optional phrase or list: itself if the condition holds, and otherwise empty."""
+    return value if condition else value[:0]
 
 
 def agree(size: int, one: str, many: str) -> str:

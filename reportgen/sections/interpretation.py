@@ -9,7 +9,7 @@ from reportgen.document import code
 from reportgen.formula.expression import columns_in, spell
 from reportgen.sections import digits
 from reportgen.sections.differences import amount, difference, f_clause, figures_for, interval
-from reportgen.sections.grammar import agree, capitalised, counted, listed, number_word, singular
+from reportgen.sections.grammar import agree, capitalised, counted, listed, number_word, singular, when
 from reportgen.sections.vocabulary import Quantity, Vocabulary
 
 _MOST_LEVELS = 5
@@ -50,7 +50,7 @@ class Interpreter:
         settings = {name: self.model.typical[name] for name in reading.also_held}
         if reading.partner and len({comparison.setting for comparison in reading.comparisons}) == 1:
             settings = {reading.partner: self.model.typical[reading.partner], **settings}
-        parts = [f"{self.words.of(name).the} at {self._setting(name, value)}" for name, value in settings.items()]
+        parts = [f"{self.words.of(name).the} held at {self._setting(name, value)}" for name, value in settings.items()]
         if len(parts) > _MOST_NAMED:
             parts = ["the predictors that interact with it at their means or reference levels"]
         if others:
@@ -62,20 +62,22 @@ class Interpreter:
         quantity, moments = self.words.of(column), self.model.census.of(column)
         if value != moments.mean or self.model.factor_of(column):
             return quantity.value(value)
-        return f"{quantity.value(value, figures_to_tell(value, moments.sd))} (the mean)"
+        return f"its mean of {quantity.value(value, figures_to_tell(value, moments.sd))}"
 
     def _who(self, reading: Reading, subject: Quantity, comparison: Comparison) -> tuple[str, str]:
         """The cases that are spoken of, and those that they are compared with."""
-        many = self.words.many
         if reading.shape == "condition":
-            return f"{many} for which {code(spell(reading.subject))} holds", " than the rest"
+            return f"{self.words.many} for which {code(spell(reading.subject))} holds", "the rest"
         if reading.shape in ("levels", "curve"):
-            end, start = subject.value(comparison.end), subject.value(comparison.start)
-            if end.strip("“”").casefold() in _ANSWERS:
-                return f"{many} with {end} for {subject.name}", f" than those with {start}"
-            whose = f"whose {subject.name} {subject.verb}"
-            return f"{many} {whose} {end}", f" than those {whose} {start}"
-        return f"{many} {self._step(reading, subject)}", ""
+            return self._pair(reading, subject, comparison.end, comparison.start)
+        return f"{self.words.many} {self._step(reading, subject)}", ""
+
+    def _pair(self, reading: Reading, subject: Quantity, first: float, second: float) -> tuple[str, str]:
+        one, other = subject.value(first), subject.value(second)
+        if one.strip("“”").casefold() in _ANSWERS:
+            return f"{self.words.many} with {one} for {subject.name}", f"those with {other}"
+        whose = f"whose {subject.name} {subject.verb}"
+        return f"{self.words.many} {whose} {one}", f"those {'at' if reading.shape == 'curve' else whose} {other}"
 
     @staticmethod
     def _step(reading: Reading, subject: Quantity) -> str:
@@ -97,7 +99,7 @@ class Interpreter:
     def _single(self, reading: Reading, subject: Quantity, comparison: Comparison) -> str:
         who, than = self._who(reading, subject, comparison)
         estimate = comparison.estimate
-        claim = f"{self.has} {amount(self.outcome, estimate)}{self.on_average}{than}"
+        claim = f"{self.has} {amount(self.outcome, estimate)}{self.on_average}{when(than, f' than {than}')}"
         opening, bounds = self._held(reading), interval(self.outcome, estimate, self.words.level)
         if estimate.is_tested and not estimate.excludes_zero:
             return f"{opening}{who} are estimated to have {claim}, but {_ANY_ORDER}{bounds}."
@@ -120,15 +122,19 @@ class Interpreter:
     def _by_setting(self, reading: Reading, subject: Quantity, known: list[Comparison]) -> list[str]:
         assert reading.partner
         partner = self.words.of(reading.partner)
-        who, than = self._who(reading, subject, known[0])
-        places = [f"where it is {self._setting(reading.partner, c.setting or 0)}" for c in known]
-        parts = list(zip(known, places, strict=True))
-        named = [(known[0], places[0].replace("it is", f"{partner.the} {partner.verb}", 1)), *parts[1:]]
-        compared = f"compared with {than.removeprefix(' than ')}, " if than else ""
+        who, compared = self._who(reading, subject, known[0])
+        if compared:
+            baseline, who = self._pair(reading, subject, known[0].start, known[0].end)
+            compared = f"compared with {baseline}, "
+        settings = [self._setting(reading.partner, comparison.setting or 0) for comparison in known]
+        settings = [f"at {setting}" if setting.startswith("its") else setting for setting in settings]
+        named = [
+            (c, f"where {partner.the} {partner.verb} {setting}") for c, setting in zip(known, settings, strict=True)
+        ]
+        brief = [named[0], *((c, f"where it is {setting}") for c, setting in zip(known[1:], settings[1:], strict=True))]
         opening = self._held(reading)
-        sentence = f"{opening}{'and ' if opening and compared else ''}{compared}{who} have {self.has}{self._comma_average} {self._each(named)}."
-        unclear = [(c, where.replace("it is", f"{partner.the} {partner.verb}", 1)) for c, where in parts]
-        return [sentence, *self._unclear(unclear)]
+        lead = f"{opening}{when(opening and compared, 'and ')}{compared}{who} have {self.has}{self._comma_average}"
+        return [f"{lead} {self._each(brief)}.", *self._unclear(named)]
 
     @property
     def _comma_average(self) -> str:

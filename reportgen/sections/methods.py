@@ -10,7 +10,7 @@ from reportgen.regression.descent import TOLERANCE
 from reportgen.sections import digits
 from reportgen.sections.context import Context, joined
 from reportgen.sections.digits import fixed, precise
-from reportgen.sections.grammar import listed
+from reportgen.sections.grammar import listed, when
 
 
 def methods(context: Context) -> Section:
@@ -19,8 +19,10 @@ def methods(context: Context) -> Section:
         f"Tests are two-sided and, like the {context.words.level} intervals, use the {italic('t')} distribution.",
         "They assume that the model’s form is right and that rows are independent; classical errors also assume equal variance,",
         "and prediction intervals assume normal errors. No adjustment is made for testing many coefficients.",
-        f"Gradient descent counts as converged when its gradient bounds every coefficient’s relative error below {digits.short(TOLERANCE)}."
-        * context.shows("gradient_descent"),
+        when(
+            context.shows("gradient_descent"),
+            f"Gradient descent counts as converged when its gradient bounds every coefficient’s relative error below {digits.short(TOLERANCE)}.",
+        ),
         "Row numbers count the data rows from 1, before any is left out.",
     )
     blocks: list[Block] = [Paragraph(text)]
@@ -31,7 +33,7 @@ def methods(context: Context) -> Section:
     return Section(
         "methods",
         "Methods",
-        [*blocks, Paragraph(joined(made, f"The data’s SHA-256 checksum is {code(checksum)}." * bool(checksum)))],
+        [*blocks, Paragraph(joined(made, when(checksum, f"The data’s SHA-256 checksum is {code(checksum)}.")))],
         "appendix",
     )
 
@@ -54,8 +56,8 @@ def _conventions(context: Context) -> list[str]:
             + ("." if tested.model.is_weighted else f", and is {precise(tested.train_rmse)} for {name}."),
         ]
         if context.shows("diagnostics"):
-            weighted = " With weights, the tests use the weighted residuals." * any(
-                model.is_weighted for model in models
+            weighted = when(
+                any(model.is_weighted for model in models), " With weights, the tests use the weighted residuals."
             )
             lines.append(
                 f"Breusch–Pagan is Koenker’s studentised version, and RESET adds the squares and cubes of the fitted values.{weighted}"
@@ -68,9 +70,9 @@ def _conventions(context: Context) -> list[str]:
             else "The loss is the mean squared error, whose gradient has a factor 2. A course that halves the loss takes the same steps at twice the rate."
         )
     if kinds - {"classical"}:
-        cluster = (
-            f" Clustered errors are HC1 with the factor {italic('G')}/({italic('G')} − 1); Stata tests them on {italic('G')} − 1 degrees of freedom."
-            * ("cluster" in kinds)
+        cluster = when(
+            "cluster" in kinds,
+            f" Clustered errors are HC1 with the factor {italic('G')}/({italic('G')} − 1); Stata tests them on {italic('G')} − 1 degrees of freedom.",
         )
         lines.append(
             f"Robust tests use {italic('t')} on the residual degrees of freedom, where statsmodels uses the normal distribution.{cluster}"

@@ -13,7 +13,7 @@ from reportgen.sections.context import Context, joined
 from reportgen.sections.differences import f_clause
 from reportgen.sections.digits import NBSP, UNDEFINED, fixed, precise
 from reportgen.sections.fit_text import R_SQUARED
-from reportgen.sections.grammar import in_quotes, listed
+from reportgen.sections.grammar import in_quotes, listed, when
 
 _MOST_IN_EQUATION = 20
 
@@ -38,9 +38,9 @@ def equation(model: Fitted) -> Equation:
     parts = [f"predicted {symbol(model.formula.response)} ="]
     for position in fit.kept[:_MOST_IN_EQUATION].tolist():
         value, product = float(fit.estimates[position]), _product(model.design.coefficients[position])
-        sign = ("− " if value < 0 else "+ ") if len(parts) > 1 else "−" * (value < 0)
+        sign = ("− " if value < 0 else "+ ") if len(parts) > 1 else when(value < 0, "−")
         parts.append(sign + precise(abs(value), figures) + (f" × {product}" if product else ""))
-    return Equation(parts + ["+ ⋯"] * (fit.rank > _MOST_IN_EQUATION))
+    return Equation(parts + when(fit.rank > _MOST_IN_EQUATION, ["+ ⋯"]))
 
 
 def error_note(model: Fitted) -> str:
@@ -78,9 +78,10 @@ def coefficient_table(result: ModelResult, context: Context) -> Table:
             f"adjusted {R_SQUARED}{equals}{fixed(fit.adjusted_r_squared, 4)}",
             f"residual standard error{equals}{precise(fit.sigma)} on {digits.count(fit.df)} df",
         ]
-        statistics += [
-            f_clause(result.overall_test) + " (classical)" * (model.error_kind != "classical")
-        ] * result.overall_test.is_defined
+        statistics += when(
+            result.overall_test.is_defined,
+            [f_clause(result.overall_test) + when(model.error_kind != "classical", " (classical)")],
+        )
         statistics += [f"AIC{equals}{fixed(fit.aic, 1)}", f"BIC{equals}{fixed(fit.bic, 1)}"]
     references = [
         f"{in_quotes(levels[0].label, 40)} for {code(words.of(variable).symbol)}"
@@ -89,16 +90,16 @@ def coefficient_table(result: ModelResult, context: Context) -> Table:
     note = joined(
         "; ".join(statistics) + ".",
         error_note(model),
-        f"Reference: {listed(references)}." * bool(references and fit.intercept),
+        when(references and fit.intercept, f"Reference: {listed(references)}."),
         context.once("beta", "Std. coef. is the slope with both variables in standard deviations.")
         if betas is not None
         else "",
-        f"{UNDEFINED} marks what is undefined." * any(UNDEFINED in row for row in rows),
+        when(any(UNDEFINED in row for row in rows), f"{UNDEFINED} marks what is undefined."),
     )
     unit = words.outcome(model.formula.response).own.unit
     caption = f"Coefficients of {model.name}" + (f"; the response is in {unit}." if unit else ".")
     return Table(
-        context.key(result, "coefficients"), caption, header + ["Std. coef."] * (betas is not None), rows, note
+        context.key(result, "coefficients"), caption, header + when(betas is not None, ["Std. coef."]), rows, note
     )
 
 
@@ -124,20 +125,20 @@ def anova_table(result: ModelResult, context: Context) -> Table | None:
             precise(row.test.statistic) if row.test.statistic > 1e6 else fixed(row.test.statistic, 2),
             digits.p_value(row.test.p_value),
         ]
-        + [precise(result.vif[row.term], 3)] * has_vif
+        + when(has_vif, [precise(result.vif[row.term], 3)])
         for row in result.anova
     ]
     rows.append(
-        ["Residuals", digits.count(fit.df), squares(fit.rss), squares(fit.rss / fit.df), "", ""] + [""] * has_vif
+        ["Residuals", digits.count(fit.df), squares(fit.rss), squares(fit.rss / fit.df), "", ""] + when(has_vif, [""])
     )
-    rows.append(["Total", digits.count(fit.n - fit.intercept), squares(fit.tss), "", "", ""] + [""] * has_vif)
+    rows.append(["Total", digits.count(fit.n - fit.intercept), squares(fit.tss), "", "", ""] + when(has_vif, [""]))
     note = ""
     if has_vif:
         note = context.once(
             "anova",
             "Each term is tested after those above it, so the order matters, and the tests are classical. VIF is the factor by which the other terms inflate a term’s variance.",
         )
-    header = ["Source", "df", "Sum of squares", "Mean square", italic("F"), italic("p")] + ["VIF"] * has_vif
+    header = ["Source", "df", "Sum of squares", "Mean square", italic("F"), italic("p")] + when(has_vif, ["VIF"])
     return Table(
         context.key(result, "anova"),
         f"Analysis of variance for {result.model.name}.",

@@ -16,6 +16,7 @@ from reportgen.data.numbers import MISSING_AMONG_NUMBERS
 from reportgen.data.table import Reading
 from reportgen.formula.design import Level
 from reportgen.formula.expression import Binary, Call, Expression, Literal, Name, is_condition, spell
+from reportgen.sections.grammar import when
 
 _RESERVED = {
     *keyword.kwlist,
@@ -121,7 +122,7 @@ class Recipe:
                     return self.fields[column].identifier
                 case Call("center" | "scale", argument) if model:
                     centre, divisor = model.design.learnt[inner]
-                    return f"(({part(argument)} - {centre!r}){f' / {divisor!r}' * (divisor != 1)})"
+                    return f"(({part(argument)} - {centre!r}){when(divisor != 1, f' / {divisor!r}')})"
                 case Binary(operator, Name(column) as name, Literal(_, value)):
                     return f"({part(name)} {operator} {self.value(column, value)})"
                 case Binary(operator, Literal(_, value), Name(column) as name):

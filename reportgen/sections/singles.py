@@ -11,7 +11,7 @@ from reportgen.sections import digits
 from reportgen.sections.context import Context, sample_note
 from reportgen.sections.digits import fixed
 from reportgen.sections.fit_text import R_SQUARED
-from reportgen.sections.grammar import counted, number_word
+from reportgen.sections.grammar import counted, number_word, when
 
 _MOST_PANELS = 12
 
@@ -30,8 +30,9 @@ def each_predictor(context: Context) -> Section | None:
     )
     header = ["Predictor", italic("n"), "Intercept", "Slope", "Std. error", italic("p"), R_SQUARED]
     note = "Unweighted, with classical standard errors, and ordered by fit."
-    note += f" A category with several levels has no single slope; its {italic('p')} is that of the joint test." * any(
-        s.inference.fit.width > 2 for s in singles
+    note += when(
+        any(s.inference.fit.width > 2 for s in singles),
+        f" A category with several levels has no single slope; its {italic('p')} is that of the joint test.",
     )
     table = Table("singles", "One simple regression per predictor.", header, [_row(single) for single in singles], note)
     blocks: list[Block] = [Paragraph(text), table, *_figure(singles, response.symbol, context)]

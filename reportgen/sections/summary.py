@@ -11,7 +11,7 @@ from reportgen.sections.context import Context, joined
 from reportgen.sections.cross_check import verdict
 from reportgen.sections.finding_text import message
 from reportgen.sections.fit_figures import fit_figure
-from reportgen.sections.grammar import agree, counted, listed
+from reportgen.sections.grammar import agree, counted, listed, when
 from reportgen.sections.interpretation import Interpreter
 from reportgen.sections.markdown import note_blocks
 
@@ -113,7 +113,7 @@ def _caveats(context: Context) -> list[str]:
     for (finding, result), *others in list(kinds.values())[:_MOST_CAVEATS]:
         text = message(finding.facts, result, context.words)
         also = list(dict.fromkeys(other.model.name for _, other in others if other is not result))
-        where = f" ({result.model.name}{'; also ' * bool(also)}{listed(also, 2)})" if len(context.results) > 1 else ""
+        where = f" ({result.model.name}{when(also, '; also ')}{listed(also, 2)})" if len(context.results) > 1 else ""
         stop = "" if text.headline.endswith("?") and not where else "."
         caveats.append(f"{bold(text.headline)}{where}{stop} {text.seen} {text.consequence}")
     return caveats

@@ -15,8 +15,9 @@ from reportgen.sections.digits import NBSP
 from reportgen.sections.grammar import capitalised, in_quotes, is_plural, mid_sentence, plural, singular, with_article
 
 _MONEY = re.compile(
-    r"([A-Z]{0,2}[$€£¥₹₩]) ?(1,?000(?:,?000)?s?|100s?|k|thousands?)?( ?(?:million|billion))?( ?(?:per |/).*)?"
+    r"([A-Z]{0,2}[$€£¥₹₩])(?: ?(1,?000(?:,?000)?s?|100s?|k|thousands?))?( ?[mb]illions?)?( ?(?:per |/).*)?"
 )
+_THOUSANDS = re.compile(r"(?:thousands?|1,?000s)(?: of)?(?: (.+))?")
 _LOG_BASES = {"log": math.e, "log1p": math.e, "log2": 2.0, "log10": 10.0}
 
 
@@ -35,7 +36,8 @@ class Quantity:
 
     @property
     def the(self) -> str:
-        return f"the {self.label}" if self.label else self.name
+        """A category reads better bare: "where species is", but "where the body mass is"."""
+        return f"the {self.label}" if self.label and not (self.column and self.column.is_category) else self.name
 
     @property
     def verb(self) -> str:
@@ -64,11 +66,11 @@ class Quantity:
         if not (match := _MONEY.fullmatch(self.unit or "")):
             return None
         scale = re.sub(r"\D", "", match[2] or "1") or "1000"
-        return match[1], float(scale), (f" {match[3].strip()}" if match[3] else "") + (match[4] or "")
+        return match[1], float(scale), (f" {match[3].strip(' s')}" if match[3] else "") + (match[4] or "")
 
     def _number(self, value: float, figures: int | None) -> str:
         """Chosen values, which have `figures` None, are exact."""
-        value *= self._money[1] if self._money else 1
+        value *= self._money[1] if self._money else 1000 if _THOUSANDS.fullmatch(self.unit or "") else 1
         group = not (self.is_time and abs(value) < 1e4)
         text = digits.short(value, group=group) if figures is None else digits.significant(value, figures, group)
         if not self._money:
@@ -80,6 +82,8 @@ class Quantity:
     def _with_unit(self, text: str, unit: str | None) -> str:
         if self._money:
             return text + self._money[2]
+        if thousands := _THOUSANDS.fullmatch(unit or ""):
+            unit = thousands[1]
         if unit and unit[0].isdigit():
             return f"{text}{NBSP}×{NBSP}{unit}"
         return f"{text}{NBSP}{singular(unit) if text == '1' else unit}" if unit else text

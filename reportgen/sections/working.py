@@ -26,7 +26,7 @@ from reportgen.sections import digits
 from reportgen.sections.context import Context, sample_note
 from reportgen.sections.descent_figures import term_axis
 from reportgen.sections.digits import NBSP, precise, short
-from reportgen.sections.grammar import listed
+from reportgen.sections.grammar import listed, when
 
 _MOST_IN_MATRIX = 4
 _MOST_DISTANCES = 60
@@ -72,7 +72,7 @@ def _line(result: ModelResult, context: Context) -> list[Block]:
     position, slope = int(fit.kept[-1]), float(fit.coefficients[-1])
     w = italic("w") if model.is_weighted else ""
     names = f"Write {X} for {code(model.design.names[position])} and {Y} for {code(context.words.of(model.formula.response).symbol)}"
-    names += f", and {w} for the weight" * model.is_weighted
+    names += when(model.is_weighted, f", and {w} for the weight")
     opening = f"{names}. A residual is the vertical distance from a point to the line ({reference('distances')}), and least squares picks the line with the smallest sum of their squares, RSS."
     columns = (fit.factor.centred if fit.intercept else fit.factor.working()[0])[:, [position, -1]]
     sxx, sxy = float(columns[:, 0] @ columns[:, 0]), float(columns[:, 0] @ columns[:, 1])
@@ -118,7 +118,7 @@ def _line(result: ModelResult, context: Context) -> list[Block]:
         ]
     equations.append(
         [
-            f"RSS = Σ{w}({Y} − {(b0 + ' − ') * fit.intercept}{b1}{X}){sup('2')} = {_number(0 if fit.is_perfect else fit.rss)}"
+            f"RSS = Σ{w}({Y} − {when(fit.intercept, b0 + ' − ')}{b1}{X}){sup('2')} = {_number(0 if fit.is_perfect else fit.rss)}"
         ]
     )
     shown = context.plotted(model.kept, _MOST_DISTANCES)
@@ -141,14 +141,15 @@ def _normal_equations(result: ModelResult) -> list[Block]:
     is_cut = count < fit.rank
 
     def matrix(values: list[list[float]], wide: bool = False) -> Matrix:
-        rows = [[short(value, 6) for value in row] + ["⋯"] * (wide and is_cut) for row in values[:count]]
-        return Matrix(rows + [["⋮"] * len(rows[0][:count]) + ["⋱"] * wide] * is_cut)
+        rows = [[short(value, 6) for value in row] + when(wide and is_cut, ["⋯"]) for row in values[:count]]
+        return Matrix(rows + when(is_cut, [["⋮"] * len(rows[0][:count]) + when(wide, ["⋱"])]))
 
-    xt = italic("X") + sup("T") + italic("W") * model.is_weighted
+    xt = italic("X") + sup("T") + when(model.is_weighted, italic("W"))
     names = listed(
-        [code(model.design.names[position]) for position in fit.kept[:count]] + [f"{fit.rank - count} more"] * is_cut
+        [code(model.design.names[position]) for position in fit.kept[:count]]
+        + when(is_cut, [f"{fit.rank - count} more"])
     )
-    weights = f", and {italic('W')} holds the weights" * model.is_weighted
+    weights = when(model.is_weighted, f", and {italic('W')} holds the weights")
     text = (
         f"With several predictors, setting each derivative of RSS to zero gives the normal equations {xt}{italic('X')}{B}{EQUALS}{xt}{Y}, where "
         f"{italic('X')} has a column for each of {names}{weights}:"
@@ -212,12 +213,12 @@ def _f_test(result: ModelResult, context: Context) -> list[Block]:
         if test.df == 1
         else _hypotheses(f"all {k}{EQUALS}{test.df} slopes are zero", "at least one is not")
     )
-    classical = " It takes the errors to have equal variance." * (result.model.error_kind != "classical")
+    classical = when(result.model.error_kind != "classical", " It takes the errors to have equal variance.")
     parts = [
         f"{italic('F')} =",
         Fraction(
             f"(TSS − RSS) / {k if test.df > 1 else 1}",
-            f"RSS / ({N} − {k if test.df > 1 else 1}{' − 1' * fit.intercept})",
+            f"RSS / ({N} − {k if test.df > 1 else 1}{when(fit.intercept, ' − 1')})",
         ),
         "=",
         Fraction(
@@ -251,7 +252,7 @@ def _t_test(result: ModelResult, context: Context) -> list[Block]:
         return []
     estimate, beta, name = model.inference.coefficients[position], italic("β"), code(model.design.names[position])
     critical = t_critical(context.spec.confidence, fit.df)
-    given = ", given the other terms" * (fit.rank - fit.intercept > 1)
+    given = when(fit.rank - fit.intercept > 1, ", given the other terms")
     ending = _conclusion(
         estimate.p_value,
         context,

@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING, Any
 
 from reportgen.errors import Refusal, WriteError
+from reportgen.version import __version__
 
 if TYPE_CHECKING:
     from reportgen.api import Report, report
 
-__version__ = "0.1.0"
-__all__ = ["Refusal", "Report", "WriteError", "report"]
+__all__ = ["Refusal", "Report", "WriteError", "__version__", "report"]
 
 
 def __getattr__(name: str) -> Any:

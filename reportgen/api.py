@@ -54,7 +54,7 @@ class Report:
     """A finished analysis. Each format is rendered when it is asked for."""
 
     def __init__(self, analysis: Analysis, stylesheet: str, inputs: Sequence[Path]) -> None:
-        self.analysis = analysis
+        self.analysis: Analysis = analysis
         self.stylesheet = stylesheet
         self.inputs = inputs
         self._page: Page | None = None

@@ -6,9 +6,9 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from reportgen import __version__
 from reportgen.errors import Refusal, WriteError, refusal, suggestion
 from reportgen.terminal import Terminal
+from reportgen.version import __version__
 
 _USAGE = """reportgen SPEC.yaml [options]
        reportgen DATA "FORMULA" ["FORMULA" ...] [options]

@@ -100,11 +100,14 @@ class Matrix:
     rows: Sequence[Sequence[str]]
 
 
+Part = str | Fraction | Matrix
+
+
 @dataclass(frozen=True)
 class Equation:
     """A line may break between parts, but not within one."""
 
-    parts: Sequence[str | Fraction | Matrix]
+    parts: Sequence[Part]
 
 
 @dataclass(frozen=True)
@@ -151,7 +154,7 @@ class Document:
     @cached_property
     def labels(self) -> dict[str, str]:
         """By key: "Table 2", "Figure 5", "Section 3.1" or "Appendix A"."""
-        labels = {}
+        labels: dict[str, str] = {}
         for kind in (Table, Figure):
             captioned = (block for block in self.walk() if isinstance(block, kind) and block.caption)
             labels |= {block.key: f"{kind.__name__} {number}" for number, block in enumerate(captioned, 1)}

@@ -60,7 +60,7 @@ def stop() -> None:
 
 
 def collect_garbage_rarely() -> None:
-    """Imports and page layout make millions of lasting objects; scanning them again and again costs a third of a run."""
+    """Imports and page layout make millions of lasting objects; scanning them over and over costs a third of a run."""
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
 

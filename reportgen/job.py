@@ -84,7 +84,7 @@ def stem_of(source: str) -> str:
 
 
 def summarise(report: "Report", terminal: Terminal) -> None:
-    from reportgen.sections.brief import brief
+    from reportgen.wording.brief import brief
 
     terminal.result(brief(report.analysis))
     if not report.analysis.agrees:

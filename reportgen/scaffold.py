@@ -14,8 +14,8 @@ from reportgen.data.table import Table
 from reportgen.errors import refusal
 from reportgen.formula.names import fold
 from reportgen.job import stem_of
-from reportgen.sections.grammar import when
-from reportgen.sections.vocabulary import as_key, typed
+from reportgen.wording.grammar import when
+from reportgen.wording.vocabulary import as_key, typed
 from reportgen.workers import LocalRunner
 
 _LIKELY_RESPONSE = re.compile(
@@ -112,7 +112,8 @@ def _from_columns(source: Source, location: str, stem: str) -> str:
 
 def _predictors(candidates: list[Column], rows: int) -> list[Column]:
     """A few with almost no gaps, numbers first, and few enough coefficients for the rows."""
-    chosen, room = [], max(1, rows // 4)
+    chosen: list[Column] = []
+    room = max(1, rows // 4)
     for column in sorted(candidates, key=lambda column: (column.missing_cells > 0.1 * rows, column.kind != "number")):
         size = max(1, len(column.levels or ()) - 1)
         if size <= room and len(chosen) < _MOST_PREDICTORS and (not chosen or column.missing_cells <= 0.1 * rows):

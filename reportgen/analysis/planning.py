@@ -64,7 +64,7 @@ def make_plan(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Plan
     dataset = load(table, specs, wanted, runner, source.name)
     with at("filter"):
         condition = _bound(condition, dataset)
-    models = []
+    models: list[ModelPlan] = []
     for index, (model, draft) in enumerate(zip(spec.models, drafts, strict=True)):
         with problems.at("models", index):
             name = model.name or f"Model {index + 1}"

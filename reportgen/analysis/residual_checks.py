@@ -1,4 +1,4 @@
-"""Findings from the residuals. Each needs evidence (a small p) and a size that matters, so that n alone decides nothing."""
+"""Findings from the residuals. Each needs a small p and a size that matters, so that n alone decides nothing."""
 
 import math
 import re

@@ -36,6 +36,9 @@ def split_cells(cells: pa.Array, as_text: bool) -> Cells:
             return _native(cells.cast(pa.float64(), safe=False), 1, "native")
         if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
             return _days(cells)
+        if pa.types.is_duration(kind):
+            microseconds = cells.cast(pa.duration("us"), safe=False).cast(pa.int64())
+            return _native(microseconds.cast(pa.float64(), safe=False), _MICROSECONDS_A_DAY, "native")
     if kind != pa.string():
         opaque = pa.types.is_nested(kind) or pa.types.is_binary(kind)
         cells = pa.array(map(str, cells.to_pylist()), pa.string()) if opaque else cells.cast(pa.string())

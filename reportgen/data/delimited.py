@@ -42,10 +42,9 @@ def read_delimited(path: Path, hints: Hints, scratch: Path) -> Table:
     numbered = list(itertools.islice(_rows(text, delimiter), HEAD_ROWS))
     layout = find_layout([row for _, row in numbered], hints, where)
     skip = numbered[layout.start][0] - 1
-    bounds = list(_boundaries(plain, sum(map(len, raw_lines[:skip]))))
+    bounds = tuple(_boundaries(plain, sum(map(len, raw_lines[:skip]))))
     pieces = tuple(
-        TextPiece(plain.resolve(), start, end, delimiter, layout, end == bounds[-1], where)
-        for start, end in itertools.pairwise(bounds)
+        TextPiece(plain.resolve(), bounds, index, delimiter, layout, where) for index in range(len(bounds) - 1)
     )
     encoding = encoding or ("utf-8" if text.encode() in head else "cp1252")
     is_regular = tuple(numbered[0][1]) == layout.names and all(len(row) == len(layout.names) for _, row in numbered)
@@ -138,21 +137,30 @@ def _boundaries(path: Path, start: int) -> Iterator[int]:
 @dataclass(frozen=True)
 class TextPiece:
     path: Path
-    start: int
-    end: int
+    bounds: tuple[int, ...]  # of all the file's pieces
+    index: int
     delimiter: str
     layout: Layout
-    is_last: bool
     where: str
 
+    @property
+    def start(self) -> int:
+        return self.bounds[self.index]
+
     def read(self, names: Sequence[str]) -> Block:
-        raw = read_bytes(self.path, self.end - self.start, self.start)
+        raw = read_bytes(self.path, self.bounds[self.index + 1] - self.start, self.start)
         if not raw.isascii():
             raw = decode(raw, self.where).encode()
         notes: list[Skipped] = []
         columns = self._read_regular(raw) or self._read_row_by_row(raw.decode(), notes)
-        block = observations(columns, self.layout, self.is_last, self.where)
+        is_last = self.index == len(self.bounds) - 2
+        block = observations(columns, self.layout, is_last, self.where, self._earlier if self.index else None)
         return replace(block, columns={name: block.columns[name] for name in names}, skipped=(*block.skipped, *notes))
+
+    def _earlier(self) -> Iterator[list[pa.Array]]:
+        for index in range(self.index):
+            columns = replace(self, index=index).read(self.layout.names).columns
+            yield [columns[name] for name in self.layout.names]
 
     def _read_regular(self, raw: bytes) -> list[pa.Array] | None:
         """Arrow's fast reader, for a piece with one row of one width on every line."""

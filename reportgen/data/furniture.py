@@ -1,7 +1,8 @@
 """Takes out the rows of a table's body that are not observations: blanks, notes, totals and repeated headers."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -34,6 +35,10 @@ _STATISTICS: tuple[Callable[[Array], float], ...] = (
 _TAIL_ROWS = 30
 _LABEL_COLUMNS = 3
 _MOST_CHECKED = 2_000  # more rows than this with such a label are a level, not totals
+_NEIGHBOURS = 200
+
+# Reads the observations above this piece of a large file. Only a total at the foot needs them.
+EarlierPieces = Callable[[], Iterable[Sequence[pa.Array]]]
 
 
 def is_note(row: Row, layout: Layout, stands_apart: bool) -> bool:
@@ -49,11 +54,14 @@ def is_note(row: Row, layout: Layout, stands_apart: bool) -> bool:
     return marked and (index in layout.numeric or (stands_apart and numbers < len(layout.numeric)))
 
 
-def observations(columns: Sequence[pa.Array], layout: Layout, is_last: bool, where: str) -> Block:
-    body = _Body(columns, layout, where)
+def observations(
+    columns: Sequence[pa.Array], layout: Layout, is_last: bool, where: str, earlier: EarlierPieces | None = None
+) -> Block:
+    body = _Body(columns, layout, where, earlier)
     body.remove_by_look()
-    foot = body.remove_foot_notes() if is_last else []
-    body.remove_totals(foot)
+    if is_last:
+        body.remove_foot_notes()
+    body.remove_totals()
     if not body.kept.all():
         mask = pa.array(body.kept)
         columns = [column.filter(mask) for column in columns]
@@ -62,11 +70,12 @@ def observations(columns: Sequence[pa.Array], layout: Layout, is_last: bool, whe
 
 
 class _Body:
-    def __init__(self, columns: Sequence[pa.Array], layout: Layout, where: str) -> None:
-        self.columns, self.layout, self.where = columns, layout, where
+    def __init__(self, columns: Sequence[pa.Array], layout: Layout, where: str, earlier: EarlierPieces | None) -> None:
+        self.columns, self.layout, self.where, self.earlier = columns, layout, where, earlier
         self.kept = np.ones(len(columns[0]), dtype=bool)
         self.skipped: dict[int, Skipped] = {}
         self._numbers: dict[int, Array] = {}
+        self._foot: list[int] = []  # the run of rows at the foot that may be summaries
         # An observation nearly always starts a numeric cell with a digit; only the others get a closer look.
         self._numeric_start = [_starts_with_digit(column) for column in columns[:_LABEL_COLUMNS]]
 
@@ -92,19 +101,16 @@ class _Body:
             elif is_note(row, self.layout, stands_apart=False):
                 self.remove(index, Skipped("note", row))
 
-    def remove_foot_notes(self) -> list[int]:
-        """Returns the run of rows at the foot that may be summaries, from the top down."""
-        foot: list[int] = []
+    def remove_foot_notes(self) -> None:
         for index in np.flatnonzero(self.kept)[: -_TAIL_ROWS - 1 : -1].tolist():
             row = self.row(index)
             if is_blank(row) or is_note(row, self.layout, stands_apart=True):
                 self.remove(index, None if is_blank(row) else Skipped("note", row))
                 continue
-            if self._label(row) or not foot:
-                foot.insert(0, index)
+            if self._label(row) or not self._foot:
+                self._foot.append(index)
             if not self._label(row):
                 break
-        return foot
 
     def _label(self, row: Row) -> str:
         cells = [fold(cell) for cell in row[:_LABEL_COLUMNS]]
@@ -118,22 +124,27 @@ class _Body:
                 found |= to_numpy(pc.match_substring_regex(column, pattern, ignore_case=True))
         return np.flatnonzero(found & self.kept).tolist()
 
-    def remove_totals(self, foot: list[int]) -> None:
+    def remove_totals(self) -> None:
         labelled = self._labelled_rows()
-        group_start = 0
-        for index in sorted({*(labelled if len(labelled) <= _MOST_CHECKED else ()), *foot}):
+        group_start, cut_off = 0, None
+        for index in sorted({*(labelled if len(labelled) <= _MOST_CHECKED else ()), *self._foot}):
             row = self.row(index)
             label = self._label(row)
             is_total = bool(re.search(_TOTAL, label))
             if not label:
-                summary = self._adds_up(index, 0, _STATISTICS[:1], strict=True)
-            elif index in foot and self._is_unique(label, labelled, index):
+                summary = self._share_summarised(index, 0, [np.sum], strict=True) == 1
+            elif index in self._foot and self._is_unique(label, labelled, index):
                 summary = self._judge_foot(index, label)
             else:
-                summary = is_total and any(self._adds_up(index, top, _STATISTICS[:1]) for top in {group_start, 0})
+                summary = is_total and any(self._share_summarised(index, top, [np.sum]) >= 0.5 for top in {group_start, 0})
             if summary:
                 self.remove(index, Skipped("total", row))
                 group_start = index + 1
+            elif is_total and self.earlier and not group_start:
+                cut_off, group_start = index, index + 1
+        # The first subtotal's group began in another piece, so it goes by whether those after it add up.
+        if cut_off is not None and group_start > cut_off + 1:
+            self.remove(cut_off, Skipped("total", self.row(cut_off)))
 
     def _is_unique(self, label: str, labelled: list[int], index: int) -> bool:
         others = (other for other in labelled if other != index and self.kept[other])
@@ -141,45 +152,65 @@ class _Body:
 
     def _judge_foot(self, index: int, label: str) -> bool:
         bare = label.strip(":=. ")
-        if re.fullmatch(_TOTAL, bare) or self._adds_up(index, 0, _STATISTICS if len(label) < 20 else _STATISTICS[:1]):
+        is_bare = bool(re.fullmatch(_SUMMARY, bare)) and bare != "max"  # Max is more often a name
+        needed = 0.5 if is_bare or re.search(_TOTAL, label) else 1
+        if re.fullmatch(_TOTAL, bare) or self._share_summarised(index, 0, _STATISTICS) >= needed:
             return True
-        if re.fullmatch(_SUMMARY, bare) and bare != "max":  # Max is more often a name
-            what = f"The last row, {quoted(row_text(self.row(index)))}, looks like a summary but does not add up."
+        if is_bare:
+            what = f"The row {quoted(row_text(self.row(index)))} at the foot looks like a summary but does not add up."
             raise refusal(what, "Delete it if it is a summary, or move it up if it is an observation.", self.where)
         return False
 
-    def _adds_up(
+    def _share_summarised(
         self, index: int, top: int, statistics: Sequence[Callable[[Array], float]], strict: bool = False
-    ) -> bool:
-        """Whether the row's numbers summarise the rows from `top` down to it. With no label, all of them must."""
+    ) -> float:
+        """The share of the row's numbers that summarise the rows from `top` down to it. `strict` is for no label."""
         row = self.row(index)
         cells = {at: numeral for at in self.layout.numeric if at < len(row) and (numeral := read_number(tidy(row[at])))}
         above = top + np.flatnonzero(self.kept[top:index])
         if strict and (len(above) < 5 or (len(cells) == 1 and len(self.columns) == 1)):
-            return False
+            return 0
+        dwarfs = any(self._dwarfs(numeral, position, above[-_NEIGHBOURS:]) for position, numeral in cells.items())
+        if strict and len(above) > _NEIGHBOURS and not dwarfs:
+            return 0  # which spares adding up a long table for its ordinary last row
         hits = 0
         for position, numeral in cells.items():
-            if strict and not self._exceeds_neighbour(numeral, position, int(above[-1])):
-                return False
-            values = self._column_numbers(position)[above]
-            hits += any(_summarises(numeral[mark], row[position], values[:, mark], statistics) for mark in (0, 1))
-            if strict and not hits:
-                return False
-        return hits > 0 and (hits == len(cells) if strict else 2 * hits >= len(cells))
+            if strict and not self._differs_from_neighbour(numeral, position, int(above[-1])):
+                return 0
+            if position not in self._numbers:
+                self._numbers[position] = _as_numbers(self.columns[position])
+            options = [self._numbers[position][above]]
+            if self.earlier and dwarfs and not top and index in self._foot:
+                options.append(np.vstack([*options, *(sums[position] for sums in self._earlier_sums)]))
+            hits += any(
+                _summarises(numeral.under(mark), row[position], values[:, mark], statistics)
+                for values in options
+                for mark in (0, 1)
+            )
+        return hits / max(1, len(cells))
 
-    def _exceeds_neighbour(self, numeral: Numeral, position: int, neighbour: int) -> bool:
-        """A cheap test that spares adding up a whole column: the row is not simply one more of the same."""
+    def _differs_from_neighbour(self, numeral: Numeral, position: int, neighbour: int) -> bool:
         return numeral[:2] != (0, 0) and numeral != read_number(tidy(self.columns[position][neighbour].as_py()))
 
-    def _column_numbers(self, position: int) -> Array:
-        if position not in self._numbers:
-            try:
-                numbers = to_numpy(self.columns[position].cast(pa.float64()))
-                self._numbers[position] = np.column_stack([numbers, numbers])
-            except pa.ArrowInvalid:
-                numerals = (read_number(tidy(cell)) for cell in self.columns[position].to_pylist())
-                self._numbers[position] = np.array([numeral[:2] if numeral else (np.nan,) * 2 for numeral in numerals])
-        return self._numbers[position]
+    def _dwarfs(self, numeral: Numeral, position: int, neighbours: Array) -> bool:
+        start, end = (int(neighbours[0]), int(neighbours[-1]) + 1) if len(neighbours) else (0, 0)
+        nearby = _as_numbers(self.columns[position][start:end])[neighbours - start]
+        return bool((np.abs(numeral[:2]) > 2 * np.fmax.reduce(np.abs(nearby), axis=0, initial=0)).any())
+
+    @cached_property
+    def _earlier_sums(self) -> list[dict[int, Array]]:
+        numeric = self.layout.numeric & set(range(len(self.columns)))
+        pieces = self.earlier() if self.earlier else ()
+        return [{at: np.nansum(_as_numbers(columns[at]), axis=0) for at in numeric} for columns in pieces]
+
+
+def _as_numbers(cells: pa.Array) -> Array:
+    """Under the decimal point and under the decimal comma."""
+    try:
+        return np.repeat(to_numpy(cells.cast(pa.float64()))[:, None], 2, axis=1)
+    except pa.ArrowInvalid:
+        numerals = (read_number(tidy(cell)) for cell in cells.to_pylist())
+        return np.array([numeral[:2] if numeral else (np.nan,) * 2 for numeral in numerals]).reshape(-1, 2)
 
 
 def _summarises(value: float, typed: str, values: Array, statistics: Sequence[Callable[[Array], float]]) -> bool:

@@ -46,6 +46,9 @@ class Numeral(NamedTuple):
     comma: float
     mark: str = ""  # a currency, a percent sign or a unit
 
+    def under(self, convention: int) -> float:
+        return self.comma if convention else self.point
+
 
 def read_number(text: str) -> Numeral | None:
     """`text` has been tidied."""

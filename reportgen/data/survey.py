@@ -110,7 +110,7 @@ def _without_sentinels(cells: Cells, declared: frozenset[str], profile: Profile)
     """Numbers such as -999 that the spec declares missing."""
     for text in declared:
         numeral = read_number(text)
-        if numeral and (hits := cells.numbers == numeral[math.isnan(numeral.point)]).any():
+        if numeral and (hits := cells.numbers == numeral.under(math.isnan(numeral.point))).any():
             profile.missing[text] += int(hits.sum())
             codes = np.full(len(hits), -1, dtype=np.int32) if cells.codes is None else cells.codes
             cells = Cells(np.where(hits, np.nan, cells.numbers), cells.form, cells.example, cells.words, codes)

@@ -29,6 +29,7 @@ def read_parquet(path: Path) -> Table:
         tuple(ParquetPiece(path.resolve(), tuple(run), stored) for run in runs),
         "parquet",
         categories=frozenset(tidy(field.name) for field in fields if pa.types.is_dictionary(field.type)),
+        units={tidy(field.name): "days" for field in fields if pa.types.is_duration(field.type)},
     )
 
 
@@ -58,8 +59,8 @@ def read_labelled(path: Path) -> Table:
     for column, labels in about.variable_value_labels.items():
         if frame[column].dropna().isin(list(labels)).all():
             frame[column] = frame[column].map(labels).astype("category")
-    labels = {tidy(name): tidy(label) for name, label in about.column_names_to_labels.items() if label}
-    return replace(read_frame(frame), kind="stata" if is_stata else "spss", labels=labels)
+    meanings = {tidy(name): tidy(label) for name, label in about.column_names_to_labels.items() if label}
+    return replace(read_frame(frame), kind="stata" if is_stata else "spss", labels=meanings)
 
 
 def read_frame(frame: Any) -> Table:
@@ -68,7 +69,8 @@ def read_frame(frame: Any) -> Table:
     series = {name: frame.iloc[:, index] for index, name in enumerate(names)}
     categories = frozenset(name for name, column in series.items() if column.dtype == "category")
     block = Block({name: _arrow(column) for name, column in series.items()}, len(frame))
-    return Table(names, held_pieces(block), "frame", categories=categories)
+    units = {name: "days" for name, cells in block.columns.items() if pa.types.is_duration(cells.type)}
+    return Table(names, held_pieces(block), "frame", categories=categories, units=units)
 
 
 def _arrow(series: Any) -> pa.Array:

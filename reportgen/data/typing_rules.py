@@ -81,9 +81,10 @@ class _Rules:
             column = replace(column, origin=origin, unit="days")
             example = next((text for _, text in profile.examples.get("date", ())), "")
             conversions.append(Conversion("date", (iso_date(origin), profile.seen.get("both", ""), example)))
-        elif example := profile.seen.get("formatted") or profile.seen.get("second"):
+        elif example := profile.seen.get("formatted") or profile.seen.get("second", ""):
             numeral = read_number(example)
-            conversions.append(Conversion("formatted", (example,), value=numeral[convention] if numeral else math.nan))
+            value = numeral.under(convention) if numeral else math.nan
+            conversions.append(Conversion("formatted", (example,), value=value))
             column = replace(column, unit=column.unit or self._mark() or None)
         unusable: Unusable | None = None
         if low >= high:
@@ -170,7 +171,7 @@ class _Rules:
     def _missing_levels(self) -> tuple[frozenset[str], list[Conversion]]:
         found = dict(+self.profile.missing)
         if self.spec.missing is not None:
-            tokens = {"", *map(fold, self.spec.missing)}
+            tokens = frozenset({"", *map(fold, self.spec.missing)})
         else:
             tokens = ALWAYS_MISSING | (frozenset() if "+" in self.profile.spellings else DASHES)
         missing = {text: count for text, count in found.items() if text.casefold() in tokens}

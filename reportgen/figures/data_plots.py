@@ -1,4 +1,4 @@
-"""Pictures of the data before any model. Grids are drawn in one set of axes, which is many times faster than one each."""
+"""Pictures of the data before any model. A grid is drawn in one set of axes, which is many times faster."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -94,7 +94,7 @@ def correlation_map(axes: Axes, labels: Sequence[str], correlations: Array) -> N
     cell_width = min(
         cell_width, *((width - text_width(name) - 0.1) / index for index, name in enumerate(names) if index)
     )
-    shown = np.ma.masked_array(correlations, np.triu(np.ones((count, count))) + np.isnan(correlations))
+    shown = np.ma.masked_array(correlations, np.triu(np.ones((count, count), bool)) | np.isnan(correlations))
     shades = LinearSegmentedColormap.from_list("", ["#e58f4d", "#ffffff", "#4d9cc9"])
     edges = np.arange(count + 1)
     axes.pcolormesh(

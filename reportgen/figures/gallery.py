@@ -20,7 +20,9 @@ def order(panels: Sequence[Panel], kind: Kind, alphabet: str = "") -> list[Task[
     tasks = []
     for panel in panels:
         key = hashlib.sha256(pickle.dumps((panel.draw, panel.arguments, panel.size, kind, alphabet))).digest()
-        _pictures[key] = _pictures.pop(key, None) or Task(_render, panel, kind, alphabet)
+        if key not in _pictures:
+            _pictures[key] = Task(_render, panel, kind, alphabet)
+        _pictures.move_to_end(key)
         tasks.append(_pictures[key])
     while len(_pictures) > _REMEMBERED:
         _pictures.popitem(last=False)

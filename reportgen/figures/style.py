@@ -47,8 +47,7 @@ def points(axes: Axes, x: Array, y: Array, colour: str = BLUE, marker: str = "o"
     """Rasterised, since a PDF with thousands of vector points takes many seconds to lay out."""
     size, alpha = (4.2, 0.85) if len(x) <= 60 else (3.0, 0.5) if len(x) <= 1000 else (1.8, 0.35)
     size *= 1 if axes.figure.get_figwidth() > 2 else 0.75  # type: ignore[union-attr]
-    style = {"marker": marker, "markersize": size, "markeredgewidth": 0, "alpha": alpha, "rasterized": len(x) > 60}
-    return axes.plot(x, y, linestyle="none", color=colour, **style)[0]
+    return axes.plot(x, y, marker, color=colour, ms=size, mew=0, alpha=alpha, rasterized=len(x) > 60)[0]
 
 
 def label_axes(axes: Axes, labels: Labels) -> None:

@@ -35,7 +35,8 @@ def write_all(contents: Mapping[Path, bytes], force: bool) -> dict[Path, str]:
                     os.fsync(file.fileno())
             except OSError as error:
                 raise WriteError(
-                    f"{target} cannot be written: {error.strerror}. Free some space or choose another folder; no file was changed."
+                    f"{target} cannot be written: {error.strerror}. "
+                    "Free some space or choose another folder; no file was changed."
                 ) from None
         for target, temporary in staged.items():
             try:

@@ -16,8 +16,8 @@ from reportgen.formula.expression import variable_name
 from reportgen.regression.distributions import Test
 from reportgen.regression.inference import Estimate, standardised
 from reportgen.sections.context import Context
-from reportgen.sections.finding_text import message
 from reportgen.sections.model import sentences
+from reportgen.wording.findings import message
 
 FORMAT = 1
 Json = dict[str, Any]

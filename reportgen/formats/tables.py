@@ -89,7 +89,11 @@ def parts(table: Table) -> Iterator[Part]:
         widths = _widths(own_least, own_comfortable, _DENSE_PAGE_EMS if is_dense else _PAGE_EMS)
         yield Part(
             replace(
-                table, header=header, rows=rows, note=table.note * (group is groups[-1]), text_columns=text_columns
+                table,
+                header=header,
+                rows=rows,
+                note=table.note if group is groups[-1] else "",
+                text_columns=text_columns,
             ),
             [round(width, 2) for width in widths],
             [list(row) for row in zip(*(paddings[column] for column in group), strict=True)],

@@ -8,7 +8,7 @@ from docx.enum.table import WD_TABLE_ALIGNMENT
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 
-from reportgen.document import Equation, Fraction, Matrix, Run, runs
+from reportgen.document import Equation, Fraction, Matrix, Part, Run, runs
 
 _W = nsdecls("w")
 
@@ -49,7 +49,7 @@ def add_equation(paragraph: Any, equation: Equation) -> None:
         paragraph.add_run(" ")
 
 
-def _part(part: str | Fraction | Matrix) -> str:
+def _part(part: Part) -> str:
     if isinstance(part, Fraction):
         return f"<m:f><m:num>{_text(part.above)}</m:num><m:den>{_text(part.below)}</m:den></m:f>"
     if isinstance(part, Matrix):

@@ -78,7 +78,7 @@ def rounding_bounds(fit: Fit) -> Array:
 
 
 def agreeing_digits(fit: Fit, other: Array) -> Array:
-    """Per kept coefficient. One that is zero to within rounding has no digits, and is judged against its column's scale."""
+    """Per kept coefficient. One that is zero to within rounding is judged against its column's scale."""
     scale = math.sqrt(fit.tss) / np.linalg.norm(fit.r, axis=0)
     size = np.where(np.abs(fit.coefficients) > 1e-9 * scale, np.abs(fit.coefficients), scale)
     return _digits(np.abs(other - fit.coefficients) / size)

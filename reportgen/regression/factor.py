@@ -37,7 +37,7 @@ class Problem:
 
 @dataclass(frozen=True)
 class Factor:
-    """R of √w·[1, predictors − shift, y − shift]. Shifting keeps the digits that an offset such as a year would cost."""
+    """R of √w·[1, predictors − shift, y − shift]. Shifting keeps the digits that a large offset would cost."""
 
     r: Array
     shift: Array  # one per column of r, and zero for the first
@@ -108,4 +108,4 @@ class Factor:
 
 
 def triangle(matrix: Array) -> Array:
-    return np.linalg.qr(matrix, mode="r")
+    return np.asarray(np.linalg.qr(matrix, mode="r"))

@@ -1,1 +1,1 @@
-"""An analysis to blocks: all wording and rounding."""
+"""An analysis to blocks: what each section holds, and in which order."""

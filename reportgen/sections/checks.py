@@ -10,11 +10,11 @@ from reportgen.figures import residual_plots
 from reportgen.figures.style import HALF, QUARTER
 from reportgen.regression.distributions import normal_quantiles
 from reportgen.regression.normality import MOST_FOR_SHAPIRO_WILK
-from reportgen.sections import digits
 from reportgen.sections.context import Context, joined, sample_note
-from reportgen.sections.digits import NBSP, fixed, precise
-from reportgen.sections.finding_text import message
-from reportgen.sections.grammar import agree, capitalised, counted, listed, number_word, when
+from reportgen.wording import digits
+from reportgen.wording.digits import NBSP, fixed, precise
+from reportgen.wording.findings import message
+from reportgen.wording.grammar import agree, capitalised, counted, listed, number_word, when
 
 _UNUSUAL_ROWS = 3
 _MOST_RETESTS = 8
@@ -58,8 +58,8 @@ def _findings(result: ModelResult, context: Context) -> list[Block]:
     fit, blocks = result.model.fit, list[Block]([Items(items)] if items else [])
     if absent and not fit.is_perfect:
         weak = when(fit.n < 50, f" With only {counted(fit.n, 'row')}, they could miss a real problem.")
-        text = f"The checks found no clear sign of {listed(absent, word='or')}.{weak}"
-        blocks.append(Paragraph(text if fit.df >= 3 else "There are too few rows to check the model’s assumptions."))
+        clear = f"The checks found no clear sign of {listed(absent, word='or')}.{weak}"
+        blocks.append(Paragraph(clear if fit.df >= 3 else "There are too few rows to check the model’s assumptions."))
     return blocks
 
 
@@ -133,7 +133,8 @@ def _residual_figures(result: ModelResult, context: Context) -> list[Figure]:
     )
     spread = context.once(
         "leverage",
-        " A trend that is not flat means unequal spread. Numbers are rows; a point beyond the dashed or the dotted curve has a Cook’s distance above 0.5 or 1.",
+        " A trend that is not flat means unequal spread. Numbers are rows; "
+        "a point beyond the dashed or the dotted curve has a Cook’s distance above 0.5 or 1.",
     )
     return [
         Figure(
@@ -159,7 +160,8 @@ def _tests(result: ModelResult, context: Context) -> str:
             df = f"({test.df}{f',{NBSP}{test.df_residual}' if test.df_residual else ''})" if test.df else ""
             value = fixed(test.statistic, 4) if not test.df else precise(test.statistic)
             parts.append(
-                f"{name}{context.once(name, f' ({topic})')} {letter}{df}{NBSP}={NBSP}{value}, {digits.p_clause(test.p_value)}"
+                f"{name}{context.once(name, f' ({topic})')} {letter}{df}{NBSP}={NBSP}{value}, "
+                f"{digits.p_clause(test.p_value)}"
             )
     order = (
         ""
@@ -206,7 +208,8 @@ def _unusual_rows(result: ModelResult, context: Context) -> Table:
     ]
     note = context.once(
         "unusual",
-        "An outlier has a large studentized residual; a row with high leverage has unusual predictors; Cook’s distance measures influence, which takes some of each. The largest of each is listed.",
+        "An outlier has a large studentized residual; a row with high leverage has unusual predictors; "
+        "Cook’s distance measures influence, which takes some of each. The largest of each is listed.",
     )
     note = joined(note, f"Mean leverage is {digits.significant(fit.rank / fit.n)}.")
     return Table(context.key(result, "rows"), f"The most unusual rows in {model.name}.", header, rows, note)
@@ -239,18 +242,20 @@ def _survival(result: ModelResult, context: Context) -> list[Block]:
         + ([precise(r.without.value), digits.p_value(r.without.p_value)] if r.without else [])
         for r in changed[:_MOST_RETESTS]
     ]
-    header = ["Term", "Estimate", italic("p"), f"{italic('p')} with HC3"] + when(
-        survival.row,
-        [
-            f"Estimate without row {survival.row}",
-            f"{italic('p')} without it",
-        ],
-    )
+    header = [
+        "Term",
+        "Estimate",
+        italic("p"),
+        f"{italic('p')} with HC3",
+        *when(survival.row, [f"Estimate without row {survival.row}", f"{italic('p')} without it"]),
+    ]
     text = message(f.Fragile(tuple(changed), survival.row), result, context.words)
     rest = total - len(changed)
     others = when(
         rest,
-        f"The other {agree(rest, 'significant coefficient passes', counted(rest, 'significant coefficient', True) + ' pass')} both checks.",
+        "The other "
+        f"{agree(rest, 'significant coefficient passes', counted(rest, 'significant coefficient', True) + ' pass')} "
+        "both checks.",
     )
     paragraph = joined(
         title,

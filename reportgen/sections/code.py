@@ -1,10 +1,10 @@
 """The appendix of code that reproduces the coefficient tables."""
 
 from reportgen.document import Block, Code, Paragraph, Section, code
-from reportgen.sections.code_python import python_script
-from reportgen.sections.code_r import r_script
+from reportgen.scripts.python import python_script
+from reportgen.scripts.r import r_script
+from reportgen.scripts.recipe import Recipe
 from reportgen.sections.context import Context
-from reportgen.sections.recipe import Recipe
 
 
 def code_appendix(context: Context) -> Section:

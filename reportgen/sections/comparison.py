@@ -9,13 +9,13 @@ from reportgen.analysis.readings import is_grouping
 from reportgen.document import Block, Figure, Panel, Paragraph, Section, Table, code, italic, reference
 from reportgen.figures import fit_plots
 from reportgen.figures.style import MAIN
-from reportgen.sections import digits
 from reportgen.sections.context import Context, joined, sample_note
-from reportgen.sections.differences import f_clause
-from reportgen.sections.digits import fixed, precise
 from reportgen.sections.fit_figures import curve_along, on_data_scale, response_axis
-from reportgen.sections.fit_text import R_SQUARED
-from reportgen.sections.grammar import listed, when
+from reportgen.wording import digits
+from reportgen.wording.differences import f_clause
+from reportgen.wording.digits import fixed, precise
+from reportgen.wording.grammar import capitalised, listed, when
+from reportgen.wording.whole_model import R_SQUARED
 
 _MOST_TERMS = 20
 
@@ -51,12 +51,14 @@ def _cautions(results: Sequence[ModelResult]) -> list[str]:
     cautions = when(
         differences,
         [
-            f"They differ in their {listed(differences)}, and {R_SQUARED}, AIC and BIC can be compared only between models that share them."
+            f"They differ in their {listed(differences)}, and {R_SQUARED}, "
+            "AIC and BIC can be compared only between models that share them."
         ],
     )
     if 0 < len(without := [model.name for model in models if not model.fit.intercept]) < len(models):
         cautions.append(
-            f"With no intercept, the {R_SQUARED} of {listed(without)} is uncentred and cannot be compared with the others."
+            f"With no intercept, the {R_SQUARED} of {listed(without)} is uncentred "
+            "and cannot be compared with the others."
         )
     return cautions
 
@@ -73,24 +75,23 @@ def _preference(preference: Preference, context: Context) -> str:
     gap = rival.model.fit.aic - aic
     if abs(gap) < 1e-6 and rival.model.fit.rank == choice.model.fit.rank:
         return f"{among}{name} and {rival.model.name} fit equally well."
-    if gap < 2:
-        simpler = "it has fewer coefficients" if choice.model.fit.rank < rival.model.fit.rank else "only narrowly"
-        why = (
-            f"its AIC is within 2 of that of {rival.model.name}, which is too close to call, and {simpler}"
-            if simpler[0] == "i"
-            else f"its AIC is the lowest, but within 2 of that of {rival.model.name}, which is too close to call"
-        )
+    close = f"within 2 of that of {rival.model.name}, which is too close to call"
+    if gap < 2 and choice.model.fit.rank < rival.model.fit.rank:
+        why = f"its AIC is {close}, and it has fewer coefficients"
+    elif gap < 2:
+        why = f"its AIC is the lowest, but {close}"
     else:
-        why = f"its AIC is lower than that of {rival.model.name}{when(len(candidates) > 2, ', the next best,')} by {fixed(gap, 1)}"
+        why = (
+            f"its AIC is lower than that of {rival.model.name}{when(len(candidates) > 2, ', the next best,')} "
+            f"by {fixed(gap, 1)}"
+        )
     votes = {"BIC": preference.lowest_bic, "the leave-one-out error": preference.lowest_loo}
     same = [measure for measure, winner in votes.items() if winner is choice]
     other = [
         f"{measure} favours {winner.model.name}" for measure, winner in votes.items() if winner and winner is not choice
     ]
     support = when(same, [f"{listed(same)} {'agree' if len(same) > 1 else 'agrees'}"]) + other
-    return (
-        f"{among}{name} is the one to prefer for prediction: {why}. {listed(support)[0].upper()}{listed(support)[1:]}."
-    )
+    return f"{among}{name} is the one to prefer for prediction: {why}. {capitalised(listed(support))}."
 
 
 def _side_by_side(results: Sequence[ModelResult], context: Context) -> Table:

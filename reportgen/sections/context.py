@@ -8,8 +8,8 @@ from reportgen.analysis.selection import priority
 from reportgen.arrays import Array
 from reportgen.data.dataset import Frame
 from reportgen.document import reference
-from reportgen.sections import digits
-from reportgen.sections.vocabulary import Vocabulary
+from reportgen.wording import digits
+from reportgen.wording.vocabulary import Vocabulary
 
 MOST_POINTS = 5_000
 _MOST_FULL_MODELS = 3

@@ -6,10 +6,10 @@ import numpy as np
 
 from reportgen.analysis.model import ModelResult
 from reportgen.document import Paragraph, Section, Table, bold, code, reference
-from reportgen.sections import digits
 from reportgen.sections.context import Context, joined
-from reportgen.sections.digits import UNDEFINED, precise
-from reportgen.sections.grammar import counted, listed, when
+from reportgen.wording import digits
+from reportgen.wording.digits import UNDEFINED, precise
+from reportgen.wording.grammar import counted, listed, when
 
 _MOST_TERMS = 12
 
@@ -24,11 +24,15 @@ def verdict(context: Context) -> str:
     if failed := [result.model.name for result in results if not result.cross_check.agrees]:
         return f"The cross-check failed: least squares and statsmodels disagree on {listed(failed)}{where}."
     sample = when(any(result.model.is_sampled for result in results), " on a sample of the rows")
-    text = f"The coefficients agree with statsmodels{sample} to at least {counted(int(min(r.cross_check.fewest_digits for r in results)), 'digit')}"
+    fewest = int(min(result.cross_check.fewest_digits for result in results))
+    text = f"The coefficients agree with statsmodels{sample} to at least {counted(fewest, 'digit')}"
     if short := [result.model.name for result in results if result.descent.run.status != "converged"]:
         which = "" if len(short) == len(results) else f" for {listed(short)}"
         return f"{text}{where}; gradient descent did not converge{which}."
-    return f"{text}, and with gradient descent to {int(min(np.nanmin(r.descent.end.digits) for r in results if r.descent.end))}{where}."
+    return (
+        f"{text}, and with gradient descent to "
+        f"{int(min(np.nanmin(r.descent.end.digits) for r in results if r.descent.end))}{where}."
+    )
 
 
 def cross_check(context: Context) -> Section:
@@ -41,16 +45,23 @@ def cross_check(context: Context) -> Section:
     errors = [result.cross_check.error_digits for result in results if math.isfinite(result.cross_check.error_digits)]
     sampled = [f"{digits.count(r.cross_check.rows)} for {r.model.name}" for r in results if r.model.is_sampled]
     required = min(result.cross_check.required_digits for result in results)
+    outcome = "They agree as closely as rounding allows"
+    if not context.analysis.agrees:
+        outcome = "The disagreement is more than rounding can explain"
     text = joined(
-        f"statsmodels fits the same rows independently, and {reference('three-ways')} counts the digits on which it and gradient descent agree with least squares.",
-        f"{'They agree as closely as rounding allows' if context.analysis.agrees else 'The disagreement is more than rounding can explain'}: "
-        f"given the conditioning of the data, statsmodels must match {counted(max(int(required), 0), 'digit')} or more."
+        "statsmodels fits the same rows independently, "
+        f"and {reference('three-ways')} counts the digits on which it and gradient descent agree with least squares.",
+        (
+            f"{outcome}: given the conditioning of the data, "
+            f"statsmodels must match {counted(int(required), 'digit')} or more."
+        )
         if required >= 1
         else "The data are so ill-conditioned that rounding alone could explain a large gap.",
         f"The classical standard errors agree to {counted(int(min(errors)), 'digit')}." if errors else "",
         when(
             sampled,
-            f"With this many rows, statsmodels fits a random sample ({listed(sampled)}) and is compared with least squares on that sample; on all rows, the residuals are checked to be orthogonal to the predictors.",
+            f"With this many rows, statsmodels fits a random sample ({listed(sampled)}) and is compared with least "
+            "squares on that sample; on all rows, the residuals are checked to be orthogonal to the predictors.",
         ),
         "This checks the arithmetic, not whether the model is a good one.",
     )

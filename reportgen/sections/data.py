@@ -7,11 +7,11 @@ from reportgen.data.column import Column, Conversion
 from reportgen.data.typing_rules import MOST_LEVELS_FOR_DOT
 from reportgen.document import Block, Items, Paragraph, Section, code
 from reportgen.formula.expression import columns_in, spell
-from reportgen.sections import digits
 from reportgen.sections.context import Context, joined
 from reportgen.sections.description import description
-from reportgen.sections.grammar import agree, capitalised, counted, in_quotes, listed, when, with_article
-from reportgen.sections.vocabulary import as_key
+from reportgen.wording import digits
+from reportgen.wording.grammar import agree, capitalised, counted, in_quotes, listed, when, with_article
+from reportgen.wording.vocabulary import as_key
 
 _SKIPPED = {
     "title": "above the header",
@@ -51,7 +51,10 @@ def _source(context: Context) -> str:
     )
     sheet = f", sheet {in_quotes(layout.sheet)}" if layout and layout.sheet else ""
     each = f" Each row is {with_article(words.one)}." if context.spec.observation else ""
-    return f"The data are {counted(data.rows, 'row')} and {counted(len(data.table.names), 'column')} from {where}{sheet}.{each}"
+    return (
+        f"The data are {counted(data.rows, 'row')} and {counted(len(data.table.names), 'column')} "
+        f"from {where}{sheet}.{each}"
+    )
 
 
 def _rows_used(context: Context) -> str:
@@ -94,7 +97,8 @@ def _reading_steps(context: Context) -> list[str]:
         if rows := [row.text for row in data.skipped if row.reason == reason]:
             examples = listed([in_quotes(text, 60) for text in dict.fromkeys(rows)], 3)
             steps.append(
-                f"{capitalised(counted(len(rows), 'row', True))} {kind} {agree(len(rows), 'is', 'are')} not data: {examples}."
+                f"{capitalised(counted(len(rows), 'row', True))} {kind} {agree(len(rows), 'is', 'are')} not data: "
+                f"{examples}."
             )
     selections = [result.model.plan.selection for result in context.results]
     singles = columns_in(*(single.variable for single in context.analysis.singles))
@@ -147,5 +151,8 @@ def _conversion(column: Column, conversion: Conversion) -> tuple[str, str]:
             text = f"{listed(cells)} is read as a level ({where}); if it means missing, add {line}"
         case "NA missing":
             line = code(f"columns: {{{as_key(column.name)}: {{missing: []}}}}")
-            text = f"{listed(cells)} is read as missing ({where}), as in the file’s numeric columns; if it is a level, add {line}"
+            text = (
+                f"{listed(cells)} is read as missing ({where}), "
+                f"as in the file’s numeric columns; if it is a level, add {line}"
+            )
     return column.name, text

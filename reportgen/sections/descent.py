@@ -8,6 +8,7 @@ from reportgen.document import (
     Equation,
     Fraction,
     Paragraph,
+    Part,
     Section,
     Table,
     bold,
@@ -18,12 +19,13 @@ from reportgen.document import (
     sup,
 )
 from reportgen.regression.tuning import trial_steps
-from reportgen.sections import descent_text, digits
 from reportgen.sections.context import Context, joined, sample_note
 from reportgen.sections.descent_figures import drawn, progress_figure, rates_figure
-from reportgen.sections.digits import precise, short
 from reportgen.sections.explorer import explorer
-from reportgen.sections.grammar import counted, listed, when
+from reportgen.wording import digits
+from reportgen.wording.descent import ending, settings, textbook_rule
+from reportgen.wording.digits import precise, short
+from reportgen.wording.grammar import counted, listed, when
 
 _FIRST_STEPS = 4
 _MOST_WEIGHTS = 3
@@ -53,8 +55,8 @@ def _rule(result: ModelResult) -> list[Block]:
         f"({italic('ŷ')}{sub(i)} − {italic('y')}{sub(i)})",
         italic("v") + sub(i) if model.is_weighted else "",
     )
-    loss = [f"{italic('L')} =", Fraction("1", when(half, "2") + n), f"Σ {weight}{error}{sup('2')},"]
-    update = [
+    loss: list[Part] = [f"{italic('L')} =", Fraction("1", when(half, "2") + n), f"Σ {weight}{error}{sup('2')},"]
+    update: list[Part] = [
         f"\u2003{w}{sub(j)} ← {w}{sub(j)} − {italic('α')}",
         Fraction("1" if half else "2", m),
         f"Σ {weight}{error} {z}{sub(i + j)}",
@@ -77,7 +79,10 @@ def _rule(result: ModelResult) -> list[Block]:
         model.is_weighted, [f"{italic('v')} a row’s weight over the mean weight"]
     )
     symbols += when(plan.momentum, [f"{italic('β')} the momentum, a share of the last change Δ{w}"])
-    opening = f"Gradient descent looks for the same coefficients without solving any equations. It measures the loss {italic('L')} and repeatedly moves each weight {w} a little way downhill:"
+    opening = (
+        "Gradient descent looks for the same coefficients without solving any equations. "
+        f"It measures the loss {italic('L')} and repeatedly moves each weight {w} a little way downhill:"
+    )
     return [
         Paragraph(opening, "lead-in"),
         Equation([*loss, *update]),
@@ -151,7 +156,8 @@ def _online_steps(result: ModelResult, caption: str, meaning: str) -> list[Block
     header = ["Step", "Row", "Input", "Prediction", "Target", "Error", "Error × input", f"New {name}"]
     factor = "the rate" if result.descent.spec.loss == "half_mse" else "twice the rate"
     text = (
-        f"Each update in {reference('steps')} subtracts {factor} times error × input. Multiplying by the input does three things: "
+        f"Each update in {reference('steps')} subtracts {factor} times error × input. "
+        "Multiplying by the input does three things: "
         "an input of zero makes no update, a negative input reverses its direction, and a large input makes it large."
     )
     return [
@@ -162,7 +168,7 @@ def _online_steps(result: ModelResult, caption: str, meaning: str) -> list[Block
 
 def _outcome(result: ModelResult, context: Context) -> str:
     model, descent, plan = result.model, result.descent, result.descent.run.plan
-    setting = descent_text.settings(model, descent)
+    setting = settings(model, descent)
     extras = when(
         plan.momentum,
         [
@@ -173,13 +179,14 @@ def _outcome(result: ModelResult, context: Context) -> str:
     extras += when(
         plan.decay,
         [
-            f"The rate falls as it goes, to {digits.significant(plan.rate / (1 + plan.decay * descent.run.step_count), 2)} at the end."
+            "The rate falls as it goes, "
+            f"to {digits.significant(plan.rate / (1 + plan.decay * descent.run.step_count), 2)} at the end."
         ],
     )
-    seen, remedy = descent_text.ending(model, descent)
+    seen, remedy = ending(model, descent)
     rule = ""
     if context.in_full(result) and descent.run.status != "diverged":
-        rule = descent_text.textbook_rule(model, descent, explain=context.first_time("textbook"))
+        rule = textbook_rule(model, descent, explain=context.first_time("textbook"))
     return joined(
         when(len(context.results) > 1, bold(model.name + ".")),
         context.once(setting, setting),

@@ -10,9 +10,9 @@ from reportgen.figures import descent_plots
 from reportgen.figures.style import HALF
 from reportgen.regression.descent import Run
 from reportgen.sections.context import Context, sample_note
-from reportgen.sections.descent_text import behaviour, ending, loss_axis
-from reportgen.sections.digits import precise, short
-from reportgen.sections.grammar import listed, when
+from reportgen.wording.descent import behaviour, ending, loss_axis
+from reportgen.wording.digits import precise, short
+from reportgen.wording.grammar import listed, when
 
 _MOST_PATHS = 8
 
@@ -48,7 +48,10 @@ def drawn(result: ModelResult, context: Context) -> list[Figure]:
     others = when(fit.rank > 2, ", with the others at their best values") or when(
         fit.rank > 1, ", with the other at its best value"
     )
-    caption = f"The loss against one weight{others}. Each step follows the tangent (dashed) downhill towards the minimum (×), {least}."
+    caption = (
+        f"The loss against one weight{others}. "
+        f"Each step follows the tangent (dashed) downhill towards the minimum (×), {least}."
+    )
     panels = [_parabola(result, alt)]
     if fit.rank - fit.intercept == 1:
         shown = context.plotted(result.model.kept)
@@ -60,7 +63,8 @@ def drawn(result: ModelResult, context: Context) -> list[Figure]:
         figures.append(
             Figure(
                 "bowl",
-                f"The loss over {over}, as a bowl and as contours of equal loss, with the path of descent; × marks least squares.",
+                f"The loss over {over}, as a bowl and as contours of equal loss, "
+                "with the path of descent; × marks least squares.",
                 _bowl(result, alt),
             )
         )
@@ -157,7 +161,10 @@ def rates_figure(result: ModelResult, context: Context) -> Figure | None:
     caption += (
         ""
         if descent.run.plan.batches
-        else f" A small rate crawls; one near the limit of {precise(limit)} overshoots at each step but settles; one beyond it diverges."
+        else (
+            f" A small rate crawls; one near the limit of {precise(limit)} overshoots at each step but settles; "
+            "one beyond it diverges."
+        )
     )
     arguments = (runs, 0.0 if result.model.fit.is_perfect else descent.least_loss, ("Step", loss_axis(descent)), "Rate")
     panel = Panel(

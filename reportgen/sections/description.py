@@ -8,10 +8,10 @@ from reportgen.document import Block, Figure, Panel, Paragraph, Table, code, ita
 from reportgen.figures import data_plots
 from reportgen.figures.data_plots import Distribution
 from reportgen.figures.style import FULL_WIDTH
-from reportgen.sections import digits
 from reportgen.sections.context import MOST_POINTS, Context, joined, sample_note
-from reportgen.sections.digits import NBSP
-from reportgen.sections.grammar import counted, in_quotes, listed, when
+from reportgen.wording import digits
+from reportgen.wording.digits import NBSP
+from reportgen.wording.grammar import counted, in_quotes, listed, when
 
 _MOST_IN_MATRIX = 4
 _MOST_HISTOGRAMS = 16
@@ -82,7 +82,8 @@ def _categories(context: Context) -> list[str]:
 
 def _strongest(names: list[str], correlations: Array, context: Context) -> str:
     def pair(first: int, second: int) -> str:
-        return f"{italic('r')}{NBSP}={NBSP}{digits.fixed(correlations[first, second], 2)}"
+        value = correlations[first, second]
+        return f"{italic('r')}{NBSP}={NBSP}{digits.fixed(value, 2 if abs(value) < 0.99 else 4)}"
 
     sizes = np.triu(np.nan_to_num(np.abs(correlations)), 1)
     if len(names) < 2 or not sizes.any():
@@ -93,8 +94,10 @@ def _strongest(names: list[str], correlations: Array, context: Context) -> str:
     top = int(sizes[0].argmax())
     first, second = np.unravel_index(sizes[1:].argmax(), sizes[1:].shape)
     return (
-        f"{sample} strongest correlation with {code(names[0])} is that of {code(names[top])} ({pair(0, top)}), and the strongest "
-        f"among the others is between {code(names[first + 1])} and {code(names[second])} ({pair(int(first) + 1, int(second))})."
+        f"{sample} strongest correlation with {code(names[0])} is that of {code(names[top])} ({pair(0, top)}), "
+        "and the strongest "
+        f"among the others is between {code(names[first + 1])} and {code(names[second])} "
+        f"({pair(int(first) + 1, int(second))})."
     )
 
 

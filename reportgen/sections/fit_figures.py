@@ -12,11 +12,11 @@ from reportgen.figures.fit_plots import Curve
 from reportgen.figures.style import MAIN, THIRD, WIDE
 from reportgen.formula.expression import Name, columns_in
 from reportgen.regression.distributions import t_critical
-from reportgen.sections import digits
 from reportgen.sections.context import Context, sample_note
-from reportgen.sections.grammar import listed, when
-from reportgen.sections.interpretation import Interpreter, figures_to_tell
-from reportgen.sections.vocabulary import Outcome
+from reportgen.wording import digits
+from reportgen.wording.grammar import listed, when
+from reportgen.wording.interpretation import Interpreter, figures_to_tell
+from reportgen.wording.vocabulary import Outcome
 
 _MOST_GROUPS = 6
 _MOST_ROWS = 20
@@ -107,9 +107,15 @@ def _one_curve(result: ModelResult, reading: Reading, context: Context) -> Figur
     kind = "line" if reading.shape == "step" and not outcome.log_base else "curve"
     caption = f"The fitted {kind} over the data."
     if not is_alone:
-        caption = f"The fitted {kind} in {words.of(column).the}, with the other predictors, and the points, set to their means or reference levels."
+        caption = (
+            f"The fitted {kind} in {words.of(column).the}, with the other predictors, "
+            "and the points, set to their means or reference levels."
+        )
     if curve.mean_band:
-        caption += f" The shaded band is the {words.level} confidence interval for the {'geometric mean' if outcome.log_base else 'mean'}"
+        caption += (
+            f" The shaded band is the {words.level} confidence interval for the "
+            f"{'geometric mean' if outcome.log_base else 'mean'}"
+        )
         caption += (
             f"; the dashed lines are the {words.level} prediction interval for one new {words.one}."
             if curve.case_band
@@ -275,7 +281,8 @@ def added_variable_figure(result: ModelResult, context: Context) -> Figure | Non
         )
     meaning = context.once(
         "added",
-        f" Each shows {code(response)} against one predictor after the others are taken out of both, so its line’s slope is the coefficient; look for a few points that carry the line.",
+        f" Each shows {code(response)} against one predictor after the others are taken out of both, "
+        "so its line’s slope is the coefficient; look for a few points that carry the line.",
     )
     which = when(len(panels) < len(alone), f" for the {len(panels)} strongest numeric predictors")
     return Figure(

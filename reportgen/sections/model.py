@@ -6,14 +6,14 @@ from reportgen.analysis import findings as f
 from reportgen.analysis.model import ModelResult
 from reportgen.analysis.readings import Reading
 from reportgen.document import Block, Items, Paragraph, Section, bold, code, plain, reference
-from reportgen.sections import fit_text
 from reportgen.sections.checks import checks
 from reportgen.sections.context import Context, joined
-from reportgen.sections.finding_text import message
 from reportgen.sections.fit_figures import added_variable_figure, fit_figure, shape_figures
-from reportgen.sections.interpretation import Interpreter
 from reportgen.sections.markdown import note_blocks
 from reportgen.sections.model_tables import anova_table, coefficient_table, equation
+from reportgen.wording import whole_model
+from reportgen.wording.findings import message
+from reportgen.wording.interpretation import Interpreter
 
 _MOST_FLIPS = 2
 _MOST_BRIEF_READINGS = 3
@@ -38,7 +38,7 @@ def model_section(result: ModelResult, context: Context) -> Section:
             *shape_figures(result, context),
         ]
         pictures += [added_variable_figure(result, context), anova_table(result, context)]
-    parts = {
+    parts: dict[str, Sequence[Block | None]] = {
         "Interpretation": [*_interpretation(result, context), *pictures],
         "Predictions and tests": [Paragraph(joined(*sentences)) for sentences in _answers(result, context)],
         "Checking the model": checks(result, context),
@@ -81,9 +81,9 @@ def _parts(result: ModelResult, context: Context) -> tuple[list[str], list[list[
     """The opening sentences, those on each predictor, and the closing ones."""
     model, words = result.model, context.words
     readings, interpreter = _readings(result, context), Interpreter(result, words)
-    closing = fit_text.unread(result, len(readings)) + fit_text.intercept(model, words)
-    closing += fit_text.explained(result, words) + fit_text.overall(result, words)
-    return fit_text.scale_notes(model, words), [interpreter.sentences(reading) for reading in readings], closing
+    closing = whole_model.unread(result, len(readings)) + whole_model.intercept(model, words)
+    closing += whole_model.explained(result, words) + whole_model.overall(result, words)
+    return whole_model.scale_notes(model, words), [interpreter.sentences(reading) for reading in readings], closing
 
 
 def _interpretation(result: ModelResult, context: Context) -> list[Block]:
@@ -96,7 +96,8 @@ def _interpretation(result: ModelResult, context: Context) -> list[Block]:
         closing.append(
             context.once(
                 "cause",
-                "These are comparisons within the data; on their own they do not show what changing a predictor would do.",
+                "These are comparisons within the data; "
+                "on their own they do not show what changing a predictor would do.",
             )
         )
     if len(readings) > 1:
@@ -122,7 +123,7 @@ def _interpretation(result: ModelResult, context: Context) -> list[Block]:
 def _answers(result: ModelResult, context: Context) -> list[list[str]]:
     model, words, answers = result.model, context.words, result.answers
     found = [
-        fit_text.prediction(model, one, words) + fit_text.defaults(model, set(one.given), words)
+        whole_model.prediction(model, one, words) + whole_model.defaults(model, set(one.given), words)
         for one in answers.predictions
     ]
     for change in answers.changes:
@@ -132,10 +133,10 @@ def _answers(result: ModelResult, context: Context) -> list[list[str]]:
             not model.stands_alone(term) for name in moved & set(model.typical) for term in model.terms_with(name)
         )
         found.append(
-            fit_text.change(model, change, words)
-            + (fit_text.defaults(model, set(change.end), words) if matters else [])
+            whole_model.change(model, change, words)
+            + (whole_model.defaults(model, set(change.end), words) if matters else [])
         )
-    return found + [[fit_text.joint_test(test, words)] for test in answers.tests]
+    return found + [[whole_model.joint_test(test, words)] for test in answers.tests]
 
 
 def sentences(result: ModelResult, context: Context) -> list[str]:

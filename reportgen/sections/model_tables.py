@@ -8,12 +8,12 @@ from reportgen.document import Equation, Table, code, italic, sup
 from reportgen.formula.design import Coefficient
 from reportgen.formula.expression import Binary, Expression, Name, Number, spell
 from reportgen.regression.inference import standardised
-from reportgen.sections import digits
 from reportgen.sections.context import Context, joined
-from reportgen.sections.differences import f_clause
-from reportgen.sections.digits import NBSP, UNDEFINED, fixed, precise
-from reportgen.sections.fit_text import R_SQUARED
-from reportgen.sections.grammar import in_quotes, listed, when
+from reportgen.wording import digits
+from reportgen.wording.differences import f_clause
+from reportgen.wording.digits import NBSP, UNDEFINED, fixed, precise
+from reportgen.wording.grammar import in_quotes, listed, when
+from reportgen.wording.whole_model import R_SQUARED
 
 _MOST_IN_EQUATION = 20
 
@@ -45,7 +45,10 @@ def equation(model: Fitted) -> Equation:
 
 def error_note(model: Fitted) -> str:
     if model.error_kind == "cluster":
-        return f"Standard errors are clustered by {code(model.plan.selection.cluster)} ({digits.count(len(model.sums.clusters))} clusters)."
+        return (
+            f"Standard errors are clustered by {code(model.plan.selection.cluster)} "
+            f"({digits.count(len(model.sums.clusters))} clusters)."
+        )
     return "" if model.error_kind == "classical" else f"Standard errors are robust ({model.error_kind})."
 
 
@@ -122,23 +125,24 @@ def anova_table(result: ModelResult, context: Context) -> Table | None:
             str(row.test.df),
             squares(row.sum_of_squares),
             squares(row.sum_of_squares / row.test.df),
-            precise(row.test.statistic) if row.test.statistic > 1e6 else fixed(row.test.statistic, 2),
+            precise(row.test.statistic) if row.test.statistic > 1000000.0 else fixed(row.test.statistic, 2),
             digits.p_value(row.test.p_value),
+            *when(has_vif, [precise(result.vif[row.term], 3)]),
         ]
-        + when(has_vif, [precise(result.vif[row.term], 3)])
         for row in result.anova
     ]
     rows.append(
-        ["Residuals", digits.count(fit.df), squares(fit.rss), squares(fit.rss / fit.df), "", ""] + when(has_vif, [""])
+        ["Residuals", digits.count(fit.df), squares(fit.rss), squares(fit.rss / fit.df), "", "", *when(has_vif, [""])]
     )
-    rows.append(["Total", digits.count(fit.n - fit.intercept), squares(fit.tss), "", "", ""] + when(has_vif, [""]))
+    rows.append(["Total", digits.count(fit.n - fit.intercept), squares(fit.tss), "", "", "", *when(has_vif, [""])])
     note = ""
     if has_vif:
         note = context.once(
             "anova",
-            "Each term is tested after those above it, so the order matters, and the tests are classical. VIF is the factor by which the other terms inflate a term’s variance.",
+            "Each term is tested after those above it, so the order matters, and the tests are classical. "
+            "VIF is the factor by which the other terms inflate a term’s variance.",
         )
-    header = ["Source", "df", "Sum of squares", "Mean square", italic("F"), italic("p")] + when(has_vif, ["VIF"])
+    header = ["Source", "df", "Sum of squares", "Mean square", italic("F"), italic("p"), *when(has_vif, ["VIF"])]
     return Table(
         context.key(result, "anova"),
         f"Analysis of variance for {result.model.name}.",

@@ -7,11 +7,11 @@ from reportgen.document import Block, Figure, Panel, Paragraph, Section, Table, 
 from reportgen.figures import fit_plots
 from reportgen.figures.style import QUARTER
 from reportgen.formula.expression import evaluate, variable_name
-from reportgen.sections import digits
 from reportgen.sections.context import Context, sample_note
-from reportgen.sections.digits import fixed
-from reportgen.sections.fit_text import R_SQUARED
-from reportgen.sections.grammar import counted, number_word, when
+from reportgen.wording import digits
+from reportgen.wording.digits import fixed
+from reportgen.wording.grammar import counted, number_word, when
+from reportgen.wording.whole_model import R_SQUARED
 
 _MOST_PANELS = 12
 
@@ -24,9 +24,12 @@ def each_predictor(context: Context) -> Section | None:
     clear = sum(single.inference.overall_test.p_value < context.words.alpha for single in singles)
     text = (
         f"{reference('singles')} regresses {response.the} on each predictor alone. The closest fit is with "
-        f"{code(variable_name(singles[0].variable))}, which accounts for {digits.percent(singles[0].inference.fit.r_squared)} of the variation. "
-        f"Of {counted(len(singles), 'association', True)}, {number_word(clear) if clear else 'none'} {'are' if clear > 1 else 'is'} significant at the "
-        f"{digits.level(context.words.alpha)} level. These slopes hold nothing else fixed, so they can differ in size, and even in sign, from those of a multiple regression."
+        f"{code(variable_name(singles[0].variable))}, "
+        f"which accounts for {digits.percent(singles[0].inference.fit.r_squared)} of the variation. "
+        f"Of {counted(len(singles), 'association', True)}, "
+        f"{number_word(clear) if clear else 'none'} {'are' if clear > 1 else 'is'} significant at the "
+        f"{digits.level(context.words.alpha)} level. These slopes hold nothing else fixed, "
+        "so they can differ in size, and even in sign, from those of a multiple regression."
     )
     header = ["Predictor", italic("n"), "Intercept", "Slope", "Std. error", italic("p"), R_SQUARED]
     note = "Unweighted, with classical standard errors, and ordered by fit."
@@ -62,7 +65,10 @@ def _figure(singles: list[Single], response: str, context: Context) -> list[Figu
         both, name = np.isfinite(x) & np.isfinite(y), variable_name(single.variable)
         if both.any():
             arguments = ((x[both], y[both]), *single.inference.fit.coefficients, (name, response))
-            alt = f"{response} against {name}; the line accounts for {digits.percent(single.inference.fit.r_squared)} of the variation."
+            alt = (
+                f"Scatter of {response} against {name}; "
+                f"the line accounts for {digits.percent(single.inference.fit.r_squared)} of the variation."
+            )
             panels.append(Panel(fit_plots.line_through, arguments, QUARTER, alt))
     which = (
         f"the {_MOST_PANELS} closest-fitting numeric predictors"

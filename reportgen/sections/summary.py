@@ -6,14 +6,14 @@ from reportgen.analysis.findings import Finding
 from reportgen.analysis.model import ModelResult
 from reportgen.analysis.readings import Reading, importance
 from reportgen.document import Block, Figure, Items, Paragraph, Section, bold, code, reference
-from reportgen.sections import fit_text
 from reportgen.sections.context import Context, joined
 from reportgen.sections.cross_check import verdict
-from reportgen.sections.finding_text import message
 from reportgen.sections.fit_figures import fit_figure
-from reportgen.sections.grammar import agree, counted, listed, when
-from reportgen.sections.interpretation import Interpreter
 from reportgen.sections.markdown import note_blocks
+from reportgen.wording import whole_model
+from reportgen.wording.findings import message
+from reportgen.wording.grammar import agree, counted, listed, when
+from reportgen.wording.interpretation import Interpreter
 
 _MOST_CAVEATS = 3
 
@@ -70,10 +70,10 @@ def _main_reading(result: ModelResult) -> Reading | None:
 
 def _headline(result: ModelResult, reading: Reading | None, context: Context) -> list[str]:
     words = context.words
-    found = fit_text.intercept(result.model, words) if not result.model.formula.terms else []
+    found = whole_model.intercept(result.model, words) if not result.model.formula.terms else []
     if reading:
         found = Interpreter(result, words).sentences(reading)[: 3 if reading.shape == "curve" else 1]
-    found += fit_text.explained(result, words)
+    found += whole_model.explained(result, words)
     outcome = words.outcome(result.model.formula.response)
     if result.validation and math.isfinite(error := result.validation.cv_rmse) and not outcome.log_base:
         found.append(f"In cross-validation its typical error is {outcome.spoken.difference(error * outcome.scale)}.")
@@ -94,7 +94,8 @@ def _introduce(result: ModelResult, context: Context) -> str:
         else f"has {counted(len(model.formula.predictors), 'predictor', True)}"
     )
     if extends and len(model.formula.terms) == len(first.formula.terms) + len(added):
-        how = f"adds {listed([context.words.of(name).the for name in added]) if len(added) < 3 else counted(len(added), 'predictor', True)}"
+        names = listed([context.words.of(name).the for name in added])
+        how = f"adds {names if len(added) < 3 else counted(len(added), 'predictor', True)}"
     is_preferred = any(preference.choice is result for preference in context.analysis.preferences)
     where = f" ({reference('comparison')})" if context.shows("comparison") else ""
     return f"{model.name} {how}" + (f" and is the one to prefer{where}." if is_preferred else ".")

@@ -8,10 +8,10 @@ from reportgen.analysis.model import ModelResult
 from reportgen.document import Block, Figure, Panel, Paragraph, Section, Table, plain, reference
 from reportgen.figures import data_plots, fit_plots
 from reportgen.figures.style import HALF
-from reportgen.sections import digits
 from reportgen.sections.context import MOST_POINTS, Context, joined, sample_note
-from reportgen.sections.digits import precise
-from reportgen.sections.grammar import counted
+from reportgen.wording import digits
+from reportgen.wording.digits import precise
+from reportgen.wording.grammar import counted
 
 
 def validation(context: Context) -> Section | None:
@@ -27,9 +27,12 @@ def _method(result: ModelResult, context: Context) -> str:
     found, model = result.validation, result.model
     assert found and context.spec.validation
     return joined(
-        f"A seeded split holds out {digits.percent(context.spec.validation.test_fraction)} of the rows for testing, and "
-        f"cross-validation predicts each of {counted(len(found.fold_rmse), 'fold', True)} from the others. Any centring or "
-        f"scaling of predictors is learnt from the training rows alone. The coefficient tables still use all rows; {reference('validation')} has the errors.",
+        f"A seeded split holds out {digits.percent(context.spec.validation.test_fraction)} of the rows for testing, "
+        "and "
+        f"cross-validation predicts each of {counted(len(found.fold_rmse), 'fold', True)} from the others. "
+        "Any centring or "
+        "scaling of predictors is learnt from the training rows alone. "
+        f"The coefficient tables still use all rows; {reference('validation')} has the errors.",
         sample_note(len(model.kept), model.fit.n, "Splits and folds use"),
     )
 
@@ -43,7 +46,8 @@ def _table(results: list[ModelResult]) -> Table:
         rows.append([result.model.name, *digits.together(*errors, lead=1)])
         if found.unpredictable:
             notes.append(
-                f"In {result.model.name}, {counted(found.unpredictable, 'held-out row')} could not be predicted from the other folds, as with a level that they lack, and do not count."
+                f"In {result.model.name}, {counted(found.unpredictable, 'held-out row')} could not be predicted from "
+                "the other folds, as with a level that they lack, and do not count."
             )
     if len({result.model.formula.response for result in results}) > 1:
         notes.append("Each error is on the scale of its own model’s response, so not all can be compared.")
@@ -60,8 +64,10 @@ def _verdict(result: ModelResult) -> str:
     gain = 1 - found.test_rmse / (found.baseline_rmse or math.nan)
     against = f"{digits.percent(gain)} smaller than" if gain > 0 else "no smaller than"
     return (
-        f"On the test rows, the error of {result.model.name} is {precise(found.test_rmse)}, {against} that of predicting the mean. "
-        f"One split is noisy: over {digits.count(len(splits))} random splits the test error runs from {precise(splits.min())} to "
+        f"On the test rows, the error of {result.model.name} is {precise(found.test_rmse)}, "
+        f"{against} that of predicting the mean. "
+        f"One split is noisy: over {digits.count(len(splits))} random splits the test "
+        f"error runs from {precise(splits.min())} to "
         f"{precise(splits.max())}. The cross-validated {precise(found.cv_rmse)} is the steadier guide."
     )
 
@@ -91,7 +97,10 @@ def _figure(result: ModelResult, context: Context) -> list[Figure]:
             f"Histogram of test errors. {alt}",
         ),
     ]
-    caption = f"{model.name} on the test rows, where a perfect prediction would lie on the line, and its test error over many splits; the dashed line is the split in the table."
+    caption = (
+        f"{model.name} on the test rows, where a perfect prediction would lie on the line, "
+        "and its test error over many splits; the dashed line is the split in the table."
+    )
     return [
         Figure(
             "held-out",

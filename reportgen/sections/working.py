@@ -11,6 +11,7 @@ from reportgen.document import (
     Matrix,
     Panel,
     Paragraph,
+    Part,
     Section,
     bar,
     code,
@@ -22,11 +23,11 @@ from reportgen.document import (
 from reportgen.figures import fit_plots
 from reportgen.figures.style import HALF
 from reportgen.regression.distributions import t_critical
-from reportgen.sections import digits
 from reportgen.sections.context import Context, sample_note
 from reportgen.sections.descent_figures import term_axis
-from reportgen.sections.digits import NBSP, precise, short
-from reportgen.sections.grammar import listed, when
+from reportgen.wording import digits
+from reportgen.wording.digits import NBSP, precise, short
+from reportgen.wording.grammar import listed, when
 
 _MOST_IN_MATRIX = 4
 _MOST_DISTANCES = 60
@@ -71,12 +72,19 @@ def _line(result: ModelResult, context: Context) -> list[Block]:
     model, fit = result.model, result.model.fit
     position, slope = int(fit.kept[-1]), float(fit.coefficients[-1])
     w = italic("w") if model.is_weighted else ""
-    names = f"Write {X} for {code(model.design.names[position])} and {Y} for {code(context.words.of(model.formula.response).symbol)}"
+    names = (
+        f"Write {X} for {code(model.design.names[position])} and {Y} for "
+        f"{code(context.words.of(model.formula.response).symbol)}"
+    )
     names += when(model.is_weighted, f", and {w} for the weight")
-    opening = f"{names}. A residual is the vertical distance from a point to the line ({reference('distances')}), and least squares picks the line with the smallest sum of their squares, RSS."
+    opening = (
+        f"{names}. A residual is the vertical distance from a point to the line ({reference('distances')}), "
+        "and least squares picks the line with the smallest sum of their squares, RSS."
+    )
     columns = (fit.factor.centred if fit.intercept else fit.factor.working()[0])[:, [position, -1]]
     sxx, sxy = float(columns[:, 0] @ columns[:, 0]), float(columns[:, 0] @ columns[:, 1])
     b0, b1 = B + sub("0"), B + sub("1")
+    equations: list[list[Part]]
     if fit.intercept:
         mean_x, mean_y, total = fit.factor.means[position], fit.factor.means[-1], fit.factor.weight
         size = f"Σ{w}" if w else N
@@ -87,8 +95,6 @@ def _line(result: ModelResult, context: Context) -> list[Block]:
                 "=",
                 Fraction(_number(mean_x * total), _number(total)),
                 f"= {_number(mean_x)},",
-            ]
-            + [
                 f"\u2003{Y_BAR} =",
                 Fraction(f"Σ{w}{Y}", size),
                 "=",
@@ -118,7 +124,8 @@ def _line(result: ModelResult, context: Context) -> list[Block]:
         ]
     equations.append(
         [
-            f"RSS = Σ{w}({Y} − {when(fit.intercept, b0 + ' − ')}{b1}{X}){sup('2')} = {_number(0 if fit.is_perfect else fit.rss)}"
+            f"RSS = Σ{w}({Y} − {when(fit.intercept, b0 + ' − ')}{b1}{X}){sup('2')} = "
+            f"{_number(0 if fit.is_perfect else fit.rss)}"
         ]
     )
     shown = context.plotted(model.kept, _MOST_DISTANCES)
@@ -131,7 +138,7 @@ def _line(result: ModelResult, context: Context) -> list[Block]:
         "Each point is joined to the fitted line by a vertical segment, its residual.",
     )
     figure = Figure("distances", "Residuals as distances to the line." + sample_note(len(shown), fit.n), [panel])
-    return [Paragraph(opening), *(Equation(parts) for parts in equations), figure]  # type: ignore[arg-type]
+    return [Paragraph(opening), *(Equation(parts) for parts in equations), figure]
 
 
 def _normal_equations(result: ModelResult) -> list[Block]:
@@ -151,17 +158,21 @@ def _normal_equations(result: ModelResult) -> list[Block]:
     )
     weights = when(model.is_weighted, f", and {italic('W')} holds the weights")
     text = (
-        f"With several predictors, setting each derivative of RSS to zero gives the normal equations {xt}{italic('X')}{B}{EQUALS}{xt}{Y}, where "
+        "With several predictors, setting each derivative of RSS to zero gives the normal equations "
+        f"{xt}{italic('X')}{B}{EQUALS}{xt}{Y}, where "
         f"{italic('X')} has a column for each of {names}{weights}:"
     )
-    parts = [
+    parts: list[Part] = [
         matrix(products[:count, :count].tolist(), wide=True),
         matrix(fit.coefficients[:, None].tolist()),
         "=",
         matrix(products[:-1, -1:].tolist()),
     ]
-    closing = f"The report solves them through a QR factorisation of {italic('X')}, since forming {xt}{italic('X')} loses digits."
-    return [Paragraph(text, "lead-in"), Equation(parts), Paragraph(closing)]  # type: ignore[arg-type]
+    closing = (
+        f"The report solves them through a QR factorisation of {italic('X')}, "
+        f"since forming {xt}{italic('X')} loses digits."
+    )
+    return [Paragraph(text, "lead-in"), Equation(parts), Paragraph(closing)]
 
 
 def _plane(context: Context) -> list[Block]:
@@ -190,7 +201,10 @@ def _plane(context: Context) -> list[Block]:
                 "The fitted plane passes through the cloud of points.",
                 three_d=True,
             )
-            caption = f"With two predictors the fit is a plane, here that of {model.name}. Residuals are vertical distances to it."
+            caption = (
+                "With two predictors the fit is a plane, "
+                f"here that of {model.name}. Residuals are vertical distances to it."
+            )
             return [Figure("plane", caption + sample_note(len(shown), model.fit.n), [panel])]
     return []
 
@@ -214,7 +228,7 @@ def _f_test(result: ModelResult, context: Context) -> list[Block]:
         else _hypotheses(f"all {k}{EQUALS}{test.df} slopes are zero", "at least one is not")
     )
     classical = when(result.model.error_kind != "classical", " It takes the errors to have equal variance.")
-    parts = [
+    parts: list[Part] = [
         f"{italic('F')} =",
         Fraction(
             f"(TSS − RSS) / {k if test.df > 1 else 1}",
@@ -237,10 +251,11 @@ def _f_test(result: ModelResult, context: Context) -> list[Block]:
     )
     return [
         Paragraph(
-            f"The overall {italic('F')} test is of {claim}.{classical} With TSS the sum of squares of the response about {about},",
+            f"The overall {italic('F')} test is of {claim}.{classical} With TSS the sum "
+            f"of squares of the response about {about},",
             "lead-in",
         ),
-        Equation(parts),  # type: ignore[arg-type]
+        Equation(parts),
         Paragraph(f"On {test.df} and {digits.count(fit.df)} degrees of freedom, {ending}"),
     ]
 
@@ -259,7 +274,7 @@ def _t_test(result: ModelResult, context: Context) -> list[Block]:
         f"there is evidence that this coefficient is not zero{given}",
         f"the data are compatible with a coefficient of zero{given}",
     )
-    parts = [
+    parts: list[Part] = [
         f"{italic('t')} =",
         Fraction(B, f"SE({B})"),
         "=",
@@ -268,11 +283,13 @@ def _t_test(result: ModelResult, context: Context) -> list[Block]:
     ]
     return [
         Paragraph(
-            f"The {italic('t')} test for the coefficient of {name} is of {_hypotheses(f'{beta}{EQUALS}0', f'{beta}{NBSP}≠{NBSP}0')}:",
+            f"The {italic('t')} test for the coefficient of {name} is of "
+            f"{_hypotheses(f'{beta}{EQUALS}0', f'{beta}{NBSP}≠{NBSP}0')}:",
             "lead-in",
         ),
-        Equation(parts),  # type: ignore[arg-type]
+        Equation(parts),
         Paragraph(
-            f"On {digits.count(fit.df)} degrees of freedom the two-sided critical value is {precise(critical)} and {ending}"
+            f"On {digits.count(fit.df)} degrees of freedom the two-sided critical "
+            f"value is {precise(critical)} and {ending}"
         ),
     ]

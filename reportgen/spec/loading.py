@@ -108,9 +108,7 @@ def validate(keys: Mapping[str, Any], origin: Origin, *earlier: Problem) -> Spec
 def _without_blanks(value: Any, key: str = "") -> Any:
     """A key left empty takes its default. In a case to predict, it is an error."""
     if isinstance(value, dict) and key not in ("predict", "changes"):
-        kept = {k: _without_blanks(v, k) for k, v in value.items() if v is not None}
-        switch = str(kept.get("validation")).casefold() if not key else ""
-        return kept | {"true": {"validation": {}}, "false": {"validation": None}}.get(switch, {})
+        return {k: _without_blanks(v, k) for k, v in value.items() if v is not None}
     if isinstance(value, list):
         return [_without_blanks(item, key) for item in value]
     return value

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
@@ -100,6 +100,16 @@ class ValidationSpec(_Keys):
     folds: int = Field(10, ge=2, le=limits.FOLDS, description="The number of folds in cross-validation.")
 
 
+def _switched(value: Any) -> Any:
+    word = str(value).casefold()
+    return {} if word in ("true", "yes") else None if word in ("false", "no") else value
+
+
+Validation = Annotated[
+    ValidationSpec | None, BeforeValidator(_switched, json_schema_input_type=ValidationSpec | bool | None)
+]
+
+
 class OutputSpec(_Keys):
     folder: Text = Field("reports", description="Relative to the spec.")
     formats: Annotated[list[AnyCaseFormat], _one_or_more(Format)] = Field(["html", "pdf"], min_length=1)
@@ -126,7 +136,7 @@ class Spec(_Keys):
     confidence: float = Field(0.95, ge=0.5, le=0.9999, description="The level of every interval.")
     each_predictor: bool = Field(False, description="Also fit one simple regression per predictor.")
     gradient_descent: DescentSpec = DescentSpec()
-    validation: ValidationSpec | None = Field(None, description="A train/test split and k-fold cross-validation.")
+    validation: Validation = Field(None, description="A train/test split and k-fold cross-validation.")
     seed: int = Field(0, ge=0, lt=2**32, description="Fixes every random choice.")
     omit: Annotated[list[SectionName], _one_or_more(SectionName)] = Field([], description="Sections to leave out.")
     output: OutputSpec = OutputSpec()
@@ -134,9 +144,6 @@ class Spec(_Keys):
     def descent_for(self, model: ModelSpec) -> DescentSpec:
         own = model.gradient_descent.model_dump(exclude_unset=True) if model.gradient_descent else {}
         return self.gradient_descent.model_copy(update=own)
-
-    def with_output(self, **changes: Any) -> Self:
-        return self.model_copy(update={"output": self.output.model_copy(update=changes)})
 
 
 def json_schema() -> str:

@@ -36,7 +36,7 @@ class Tree:
             root = yaml.compose(text, _Loader)
         except yaml.YAMLError as error:
             raise Refusal(self._explain(error)) from None
-        self.value = self._plain(root, ()) if root else None
+        self.value: Any = self._plain(root, ()) if root else None
 
     def _check_depth(self, text: str) -> None:
         """Composing recurses, so the depth is measured on the flat stream of events first."""

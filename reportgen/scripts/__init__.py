@@ -1,0 +1,1 @@
+"""An analysis to Python and R scripts that reproduce it."""

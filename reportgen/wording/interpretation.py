@@ -1,0 +1,229 @@
+"""A model's readings as sentences. They compare cases, and never speak of causes."""
+
+import re
+from collections.abc import Sequence
+
+from reportgen.analysis.model import ModelResult
+from reportgen.analysis.readings import Comparison, Reading
+from reportgen.document import code
+from reportgen.formula.expression import columns_in, spell
+from reportgen.wording import digits
+from reportgen.wording.differences import amount, difference, f_clause, figures_for, interval
+from reportgen.wording.grammar import agree, capitalised, counted, listed, number_word, singular, when
+from reportgen.wording.vocabulary import Quantity, Vocabulary
+
+_MOST_LEVELS = 5
+_MOST_NAMED = 3
+_ANSWERS = {"yes", "no", "true", "false", "y", "n"}
+_ANY_ORDER = "the data are compatible with no difference"
+
+
+class Interpreter:
+    def __init__(self, result: ModelResult, words: Vocabulary) -> None:
+        self.model, self.words = result.model, words
+        self.outcome = words.outcome(self.model.formula.response)
+        spoken = self.outcome.spoken
+        self.has = f"a value of {code('1 + ' + spoken.symbol)} that is" if self.outcome.log_offset else spoken.that_is
+        self.on_average = "" if self.model.fit.is_perfect else " on average"
+
+    def sentences(self, reading: Reading) -> list[str]:
+        subject = self.words.of(reading.subject)
+        known = [comparison for comparison in reading.comparisons if comparison.estimate.is_defined]
+        if not known:
+            return [
+                f"The data cannot separate {subject.the} from the other predictors, so it has no reading of its own."
+            ]
+        if reading.shape == "curve":
+            found = self._curve(reading, subject, known)
+        elif len({comparison.setting for comparison in reading.comparisons}) > 1:
+            found = self._by_setting(reading, subject, known)
+        elif len(reading.comparisons) > 1:
+            found = self._levels(reading, subject, known)
+        else:
+            found = [self._single(reading, subject, known[0])]
+        return [capitalised(sentence) for sentence in found + self._interaction(reading)]
+
+    def _held(self, reading: Reading) -> str:
+        """The opening words, which name what the compared cases share."""
+        own = {*columns_in(reading.subject), reading.partner, *reading.also_held}
+        others = [name for name in self.model.formula.predictors if name not in own]
+        settings = {name: self.model.typical[name] for name in reading.also_held}
+        if reading.partner and len({comparison.setting for comparison in reading.comparisons}) == 1:
+            settings = {reading.partner: self.model.typical[reading.partner], **settings}
+        parts = [f"{self.words.of(name).the} held at {self._setting(name, value)}" for name, value in settings.items()]
+        if len(parts) > _MOST_NAMED:
+            parts = ["the predictors that interact with it at their means or reference levels"]
+        if others:
+            names = [self.words.of(name).the for name in others]
+            parts.append(f"{listed(names) if len(names) < _MOST_NAMED else 'the other predictors'} held fixed")
+        return f"with {listed(parts)}, " if parts else ""
+
+    def _setting(self, column: str, value: float) -> str:
+        quantity, moments = self.words.of(column), self.model.census.of(column)
+        if value != moments.mean or self.model.factor_of(column):
+            return quantity.value(value)
+        return f"its mean of {quantity.value(value, figures_to_tell(value, moments.sd))}"
+
+    def _who(self, reading: Reading, subject: Quantity, comparison: Comparison) -> tuple[str, str]:
+        """The cases that are spoken of, and those that they are compared with."""
+        if reading.shape == "condition":
+            return f"{self.words.many} for which {code(spell(reading.subject))} holds", "the rest"
+        if reading.shape in ("levels", "curve"):
+            return self._pair(reading, subject, comparison.end, comparison.start)
+        return f"{self.words.many} {self._step(reading, subject)}", ""
+
+    def _pair(self, reading: Reading, subject: Quantity, first: float, second: float) -> tuple[str, str]:
+        one, other = subject.value(first), subject.value(second)
+        if one.strip("“”").casefold() in _ANSWERS:
+            return f"{self.words.many} with {one} for {subject.name}", f"those with {other}"
+        whose = f"whose {subject.name} {subject.verb}"
+        return f"{self.words.many} {whose} {one}", f"those {'at' if reading.shape == 'curve' else whose} {other}"
+
+    @staticmethod
+    def _step(reading: Reading, subject: Quantity) -> str:
+        whose = f"whose {subject.name} {subject.verb}"
+        if reading.shape == "ratio":
+            return f"{whose} {digits.short(100 * reading.step)}% higher"
+        if reading.step >= 1 and (things := re.fullmatch(r"(?:average |total )?number of (.+)", subject.label or "")):
+            return (
+                f"with one more {singular(things[1])}"
+                if reading.step == 1
+                else f"with {digits.short(reading.step)} more {things[1]}"
+            )
+        size = subject.difference(reading.step, None)
+        if not subject.unit:
+            noun = "year" if subject.is_time and "year" in (subject.label or subject.symbol).casefold() else "unit"
+            size = f"one {noun}" if reading.step == 1 else f"{size} {noun}s"
+        return f"{whose} {size} {'later' if subject.is_time and 'unit' not in size else 'higher'}"
+
+    def _single(self, reading: Reading, subject: Quantity, comparison: Comparison) -> str:
+        who, than = self._who(reading, subject, comparison)
+        estimate = comparison.estimate
+        claim = f"{self.has} {amount(self.outcome, estimate)}{self.on_average}{when(than, f' than {than}')}"
+        opening, bounds = self._held(reading), interval(self.outcome, estimate, self.words.level)
+        if estimate.is_tested and not estimate.excludes_zero:
+            return f"{opening}{who} are estimated to have {claim}, but {_ANY_ORDER}{bounds}."
+        return f"{opening}{who} have {claim}{bounds}."
+
+    def _each(self, parts: Sequence[tuple[Comparison, str]]) -> str:
+        level = self.words.level
+        phrases = [
+            f"{amount(self.outcome, c.estimate)} {where}{interval(self.outcome, c.estimate, level)}"
+            for c, where in parts
+        ]
+        return listed(phrases)
+
+    def _unclear(self, parts: Sequence[tuple[Comparison, str]]) -> list[str]:
+        unclear = [where for c, where in parts if c.estimate.is_tested and not c.estimate.excludes_zero]
+        if not unclear:
+            return []
+        return [f"{'in each case' if len(unclear) == len(parts) > 1 else listed(unclear)}, {_ANY_ORDER}."]
+
+    def _by_setting(self, reading: Reading, subject: Quantity, known: list[Comparison]) -> list[str]:
+        assert reading.partner
+        partner = self.words.of(reading.partner)
+        who, compared = self._who(reading, subject, known[0])
+        if compared:
+            baseline, who = self._pair(reading, subject, known[0].start, known[0].end)
+            compared = f"compared with {baseline}, "
+        settings = [self._setting(reading.partner, comparison.setting or 0) for comparison in known]
+        settings = [f"at {setting}" if setting.startswith("its") else setting for setting in settings]
+        named = [
+            (c, f"where {partner.the} {partner.verb} {setting}") for c, setting in zip(known, settings, strict=True)
+        ]
+        brief = [named[0], *((c, f"where it is {setting}") for c, setting in zip(known[1:], settings[1:], strict=True))]
+        opening = self._held(reading)
+        lead = f"{opening}{when(opening and compared, 'and ')}{compared}{who} have {self.has}{self._comma_average}"
+        return [f"{lead} {self._each(brief)}.", *self._unclear(named)]
+
+    @property
+    def _comma_average(self) -> str:
+        return f",{self.on_average}," if self.on_average else ""
+
+    def _levels(self, reading: Reading, subject: Quantity, known: list[Comparison]) -> list[str]:
+        reference, test, spoken = subject.value(known[0].start), reading.test, self.outcome.spoken
+        shown = known
+        if len(known) > _MOST_LEVELS:
+            shown = [extreme(known, key=lambda comparison: comparison.estimate.value) for extreme in (min, max)]
+        parts = [(comparison, f"for {subject.value(comparison.end)}") for comparison in shown]
+        opening = self._held(reading)
+        compared = f"compared with {self.words.many} whose {subject.name} {subject.verb} {reference}"
+        lead = f"{opening}{'and ' if opening else ''}{compared}, the others have {self.has}{self._comma_average}"
+        if shown is known:
+            found = [f"{lead} {self._each(parts)}.", *self._unclear(parts)]
+        else:
+            found = [
+                f"{lead} from {' to '.join(self._each([part]) for part in parts)}.",
+                f"These are the extremes of {counted(len(known), 'comparison')}, "
+                "so chance alone tends to exaggerate them.",
+            ]
+        if test.is_defined and not reading.partner:
+            verdict = "shows" if test.p_value < self.words.alpha else "does not show"
+            levels = f"the {number_word(len(reading.comparisons) + 1)} levels"
+            found.append(
+                f"A joint test {verdict} clear differences in {spoken.name} among {levels} ({f_clause(test)})."
+            )
+        return found
+
+    def _curve(self, reading: Reading, subject: Quantity, known: list[Comparison]) -> list[str]:
+        found = [
+            f"The relationship with {subject.the} is not a straight line in this model, "
+            "so no single slope describes it."
+        ]
+        if len({comparison.setting for comparison in known}) > 1:
+            return found + self._by_setting(reading, subject, known)
+        found.append(self._single(reading, subject, known[0]))
+        for comparison in known[1:]:
+            ends = f"from {subject.value(comparison.start)} to {subject.value(comparison.end)}"
+            found.append(
+                f"{ends} the fitted value is {difference(self.outcome, comparison.estimate, self.words.level)}."
+            )
+        slopes = [(at, slope) for at, slope in reading.slopes if slope.is_defined]
+        if slopes:
+            step = subject.difference(reading.step, None) if subject.unit else counted_units(reading.step)
+            rates = [f"{self._signed(slope.value)} at {subject.value(at)}" for at, slope in slopes]
+            found.append(f"The slope of the curve, per {step.removeprefix('1' + digits.NBSP)}, is {listed(rates)}.")
+        if 0 < len(reading.turns) <= 2:
+            spread = self.model.census.of(subject.symbol).sd
+            turns = [
+                f"a {'peak' if peak else 'low point'} at about {subject.value(at, figures_to_tell(at, spread))}"
+                for at, peak in reading.turns
+            ]
+            found.append(f"Within the data, the fitted curve has {listed(turns)}.")
+        return found
+
+    def _signed(self, slope: float) -> str:
+        outcome = self.outcome
+        size = (
+            digits.significant(100 * abs(outcome.unlogged(slope) - 1)) + "%"
+            if outcome.log_base
+            else outcome.spoken.difference(abs(slope) * outcome.scale)
+        )
+        return ("−" if slope < 0 else "+") + size
+
+    def _interaction(self, reading: Reading) -> list[str]:
+        test = reading.interaction_test
+        order = self.model.formula.predictors
+        # Both partners have a reading; the test that they share is given with the first.
+        if not (test and test.is_defined and reading.partner) or order.index(reading.partner) < order.index(
+            reading.column
+        ):
+            return []
+        partner = self.words.of(reading.partner).the
+        what = agree(
+            1 if reading.shape != "levels" or len(reading.comparisons) == 1 else 2,
+            "this difference varies",
+            "these differences vary",
+        )
+        if test.p_value < self.words.alpha:
+            return [f"There is evidence that {what} with {partner} ({f_clause(test)})."]
+        return [f"The data do not clearly show that {what} with {partner} ({f_clause(test)})."]
+
+
+def counted_units(step: float) -> str:
+    return "unit" if step == 1 else f"{digits.short(step)} units"
+
+
+def figures_to_tell(value: float, spread: float) -> int:
+    """Enough digits to place a value within its column's spread."""
+    return figures_for(value, 0, spread)

@@ -1,0 +1,168 @@
+"""How columns, their values and their differences are spoken of, in the data's own words and units."""
+
+import json
+import math
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from reportgen.analysis.run import Analysis
+from reportgen.data.column import Column
+from reportgen.document import code, plain
+from reportgen.formula.expression import Call, Expression, Name, is_condition, spell, variable_name
+from reportgen.wording import digits
+from reportgen.wording.digits import NBSP
+from reportgen.wording.grammar import capitalised, in_quotes, is_plural, mid_sentence, plural, singular, with_article
+
+_MONEY = re.compile(
+    r"([A-Z]{0,2}[$€£¥₹₩])(?: ?(1,?000(?:,?000)?s?|100s?|k|thousands?))?( ?[mb]illions?)?( ?(?:per |/).*)?"
+)
+_THOUSANDS = re.compile(r"(?:thousands?|1,?000s)(?: of)?(?: (.+))?")
+_LOG_BASES = {"log": math.e, "log1p": math.e, "log2": 2.0, "log10": 10.0}
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A column, or an expression of columns."""
+
+    symbol: str
+    label: str | None = None
+    unit: str | None = None
+    column: Column | None = None
+
+    @property
+    def name(self) -> str:
+        return self.label or code(self.symbol)
+
+    @property
+    def the(self) -> str:
+        """A category reads better bare: "where species is", but "where the body mass is"."""
+        return f"the {self.label}" if self.label and not (self.column and self.column.is_category) else self.name
+
+    @property
+    def verb(self) -> str:
+        return "are" if self.label and is_plural(self.label) else "is"
+
+    @property
+    def that_is(self) -> str:
+        """Follows "have", and comes before an amount."""
+        return f"{with_article(self.label)} that {self.verb}" if self.label else f"{self.name} values that are"
+
+    @property
+    def is_time(self) -> bool:
+        is_year = bool(re.search(r"(?i)\b(year|date)\b(?!s)", (self.label or self.symbol).replace("_", " ")))
+        return bool(self.column and self.column.kind == "date") or (is_year and self.unit in (None, "years", "year"))
+
+    @property
+    def axis(self) -> str:
+        unit = self.unit
+        if self.column and self.column.kind == "date":
+            unit = f"days since {self.column.show(0)}"
+        said = unit and self.label and unit.casefold() in self.label.casefold()
+        return (capitalised(self.label) if self.label else self.symbol) + (f" ({unit})" if unit and not said else "")
+
+    @cached_property
+    def _money(self) -> tuple[str, float, str] | None:
+        if not (match := _MONEY.fullmatch(self.unit or "")):
+            return None
+        scale = re.sub(r"\D", "", match[2] or "1") or "1000"
+        return match[1], float(scale), (f" {match[3].strip(' s')}" if match[3] else "") + (match[4] or "")
+
+    def _number(self, value: float, figures: int | None) -> str:
+        """Chosen values, which have `figures` None, are exact."""
+        value *= self._money[1] if self._money else 1000 if _THOUSANDS.fullmatch(self.unit or "") else 1
+        group = not (self.is_time and abs(value) < 1e4)
+        text = digits.short(value, group=group) if figures is None else digits.significant(value, figures, group)
+        if not self._money:
+            return text
+        if re.search(r"\.\d$", text) and not self._money[2]:
+            text = digits.fixed(value, 2)
+        return ("−" if text[0] == "−" else "") + self._money[0] + text.removeprefix("−")
+
+    def _with_unit(self, text: str, unit: str | None) -> str:
+        if self._money:
+            return text + self._money[2]
+        if thousands := _THOUSANDS.fullmatch(unit or ""):
+            unit = thousands[1]
+        if unit and unit[0].isdigit():
+            return f"{text}{NBSP}×{NBSP}{unit}"
+        return f"{text}{NBSP}{singular(unit) if text == '1' else unit}" if unit else text
+
+    def value(self, value: float, figures: int | None = None) -> str:
+        column = self.column
+        if column and column.kind != "number":
+            return in_quotes(column.show(value)) if column.is_category else column.show(value)
+        text = self._number(value, figures)
+        said = self.is_time or (self.unit and self.label and self.unit in self.label)
+        return text + "%" if self.unit == "%" else self._with_unit(text, None if said else self.unit)
+
+    def difference(self, size: float, figures: int | None = 3) -> str:
+        unit = "percentage points" if self.unit in ("%", "percent") else self.unit
+        return self._with_unit(self._number(size, figures), unit)
+
+    def bare_difference(self, size: float, figures: int = 3) -> str:
+        """For the ends of an interval, after the estimate has given the unit."""
+        return self._number(size, figures) + (self._money[2] if self._money and "llion" in self._money[2] else "")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A model's response. Differences in a logarithm are spoken of as percentages of what it is the logarithm of."""
+
+    own: Quantity  # on the scale of the formula's left side
+    spoken: Quantity
+    log_base: float | None = None
+    log_offset: float = 0
+    scale: float = 1
+
+    def unlogged(self, value: float) -> float:
+        assert self.log_base
+        return math.exp(min(value * math.log(self.log_base), 700))
+
+    def in_spoken_units(self, value: float) -> float:
+        return self.unlogged(value) - self.log_offset if self.log_base else value * self.scale
+
+
+class Vocabulary:
+    def __init__(self, analysis: Analysis) -> None:
+        bundled = analysis.data.source.bundled
+        noun = analysis.spec.observation or (bundled.observation if bundled else "observation")
+        self.one = singular(mid_sentence(re.sub(r"(?i)^(an?|one) ", "", noun.strip()) or "observation"))
+        self.many = plural(self.one)
+        self.level = digits.level(analysis.spec.confidence)
+        self.alpha = 1 - analysis.spec.confidence
+        self._columns = analysis.data.columns
+
+    def of(self, subject: Expression | str) -> Quantity:
+        if isinstance(subject, str | Name):
+            column = self._columns[subject if isinstance(subject, str) else subject.column]
+            label = mid_sentence(re.sub(r"(?i)^(the|an?) ", "", column.label.strip())) if column.label else None
+            return Quantity(column.name, label or None, column.unit, column)
+        if isinstance(subject, Call) and subject.function == "factor":
+            return self.of(subject.argument)
+        return Quantity(spell(subject))
+
+    def outcome(self, response: Expression) -> Outcome:
+        own = self.of(response)
+        if isinstance(response, Call) and response.function in _LOG_BASES:
+            return Outcome(own, self.of(response.argument), _LOG_BASES[response.function], response.function == "log1p")
+        if is_condition(response):
+            return Outcome(own, Quantity(own.symbol, f"probability of {own.name}", "%"), scale=100)
+        return Outcome(own, own)
+
+    def axis(self, subject: Expression | str) -> str:
+        return plain(self.of(subject).axis)
+
+
+def typed(name: str) -> str:
+    """A column's name as it must be written in a formula."""
+    return name if re.fullmatch(r"[^\W\d][\w. ]*", name) else f"`{name}`"
+
+
+def as_key(name: str) -> str:
+    """A column's name as it must be written in YAML."""
+    return name if re.fullmatch(r"\w[\w. ]*", name) else json.dumps(name, ensure_ascii=False)
+
+
+def term_label(term: tuple[Expression, ...]) -> str:
+    return code(":".join(map(variable_name, term)))

@@ -1,0 +1,79 @@
+import numpy as np
+import pytest
+
+import reportgen
+from tests.simulation import PLANTED, detection_rate, false_warning_rate, warnings_for
+from tests.support import FULL, bundled, column, model, pdf_pages, prose, random_frame, result
+
+
+def message(found, code):
+    return next(finding["message"] for finding in found["findings"] if finding["code"] == code)
+
+
+@pytest.mark.parametrize(("rows", "runs"), [(50, 150), (500, 100), (50_000, 15)])
+def test_sound_data_rarely_get_a_warning(rows, runs):
+    assert false_warning_rate(rows, runs) <= 0.15
+
+
+@pytest.mark.parametrize("problem", PLANTED)
+@pytest.mark.parametrize(("rows", "runs"), [(50, 60), (500, 20), (50_000, 2)])
+def test_planted_problems_are_found(problem, rows, runs):
+    assert detection_rate(problem, rows, runs) >= 0.9
+
+
+def test_housing_has_a_u_shaped_spread_and_a_cap(housing):
+    assert "U-shaped" in message(housing.to_dict(), "unequal_spread")
+    assert "16 census tracts" in message(housing.to_dict(), "capped_response")
+
+
+def test_a_sign_flip_is_split_exactly():
+    data, fitted = bundled("housing"), model("housing", FULL)
+    slopes = dict(zip(column(fitted, "term"), column(fitted), strict=True))
+    text = message(result("housing", FULL), "sign_flip")
+    assert "Alone, distance has a slope of +1.09; in this model it has −1.18" in text
+    for name in ("lstat", "nox"):
+        assert f"{name} (+{slopes[name] * np.polyfit(data.distance, data[name], 1)[0]:.3g})" in text
+
+
+def test_page_one_says_which_conclusion_does_not_survive(tmp_path):
+    frame = random_frame(3, 60).assign(y=lambda f: f.y - f.x2)
+    frame.loc[40, ["x2", "y"]] = 14, 12
+    report = reportgen.report(frame, "y ~ x1 + x2")
+    before, after = (column(model(rows, "y ~ x1 + x2"))[2] for rows in (frame, frame.drop(40)))
+    page = pdf_pages(report.save(tmp_path / "a.pdf").read_bytes())[0]
+    assert "does not survive HC3" in page and "Without row 41" in page
+    assert f"from {before:.4g} to {after:.4g}".replace("-", "−") in page
+
+
+def test_conclusions_that_survive_take_one_sentence():
+    assert "Yes. Both significant coefficients stay" in prose(reportgen.report(random_frame(0, 200), "y ~ x1 + x2"))
+
+
+def test_extrapolation_in_one_value_and_in_a_combination():
+    for case, outside in (({"room_num": 6}, False), ({"room_num": 12}, True), ({"room_num": 8.7, "lstat": 37}, True)):
+        spec = {"formula": "price ~ room_num + lstat", "predict": [case]}
+        assert ("extrapolation" in {f["code"] for f in result("housing", models=[spec])["findings"]}) == outside
+
+
+def test_overfitting():
+    assert "overfitting" in warnings_for(random_frame(0, 25, 14), "y ~ .")
+
+
+def test_a_code_for_missing():
+    frame = random_frame(0, 100)
+    frame.loc[:2, "x1"] = -999
+    assert "missing: [-999]" in message(result(frame, "y ~ x1"), "missing_value_code")
+
+
+def test_durbin_watson_warns_only_where_the_order_means_something():
+    frame = random_frame(0, 100).assign(y=lambda f: f.y.cumsum(), year=range(1900, 2000))
+    assert "serial_correlation" in warnings_for(frame, "y ~ year")
+    assert "serial_correlation" not in warnings_for(frame, "y ~ x1")
+
+
+def test_a_model_is_preferred_only_among_those_that_can_be_compared():
+    assert "Model 2 is the one to prefer" in prose(reportgen.report("housing", "price ~ age", "price ~ lstat"))
+    said = prose(reportgen.report("housing", "price ~ age", "log(price) ~ lstat"))
+    assert "to prefer" not in said and "differ in their responses" in said
+    said = prose(reportgen.report("penguins", "body_mass_g ~ species", "body_mass_g ~ species + sex"))
+    assert "to prefer" not in said and "On the 333 rows that both have" in said

@@ -1,0 +1,149 @@
+"""The housing data, saved as people and programs save tables, must give the same fit."""
+
+import csv
+import gzip
+import re
+
+import pyreadstat
+import pytest
+
+import reportgen
+from tests.support import bundled, column, model, prose, refusal
+
+DATA = bundled("housing")[["price", "room_num", "river", "tax", "town"]].replace({"town": {"Nahant": "Nähant é"}})
+CLEAN = DATA.to_csv(index=False, lineterminator="\n")
+HEADER, BODY = CLEAN.split("\n", 1)
+FORMULA = "price ~ room_num + river + tax"
+TOTALS = f"{DATA.price.sum():.1f},{DATA.room_num.sum():.3f},,{DATA.tax.sum()}"
+SAVED = {
+    "semicolons and decimal commas": DATA.to_csv(index=False, sep=";", decimal=","),
+    "quoted decimal commas": DATA.to_csv(index=False, decimal=","),
+    "tabs": DATA.to_csv(index=False, sep="\t"),
+    "bars": DATA.to_csv(index=False, sep="|"),
+    "aligned spaces": DATA.drop(columns="town").to_string(index=False),
+    "everything quoted": DATA.to_csv(index=False, quoting=csv.QUOTE_ALL),
+    "spaces after commas": CLEAN.replace(",", ", "),
+    "Excel's sep line": "sep=;\n" + DATA.to_csv(index=False, sep=";"),
+    "Windows line ends": CLEAN.replace("\n", "\r\n"),
+    "old Mac line ends": CLEAN.replace("\n", "\r"),
+    "doubled line ends": CLEAN.replace("\n", "\r\r\n"),
+    "no last line end": CLEAN.rstrip(),
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "UTF-16": DATA.to_csv(index=False, sep="\t").encode("utf-16"),
+    "Windows-1252": CLEAN.encode("cp1252"),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "titles": "Boston housing,,,,\nExported 2024-01-31,,,,\n,,,,\n" + CLEAN,
+    "comments": "# Boston housing\n# in 1970\n" + CLEAN,
+    "empty rows": CLEAN.replace("\n", "\n,,,,\n\n", 9) + ",,,,\n" * 50,
+    "trailing separators": HEADER + "\n" + BODY.replace("\n", ",\n"),
+    "empty columns": CLEAN.replace("\n", ",,,\n"),
+    "units": f"{HEADER}\n$1000,rooms,,$,\n{BODY}",
+    "a labelled total": f"{CLEAN}{TOTALS},Total\n",
+    "an unlabelled total": f"{CLEAN}{TOTALS},\n",
+    "notes": CLEAN + "\nSource: census of 1970\n* values are capped,,,,\n",
+    "a repeated header": re.sub(r"((?:.*\n){200})", rf"\1{HEADER}\n", CLEAN),
+    "pandas' index": DATA.to_csv(),
+    "R's row names": DATA.to_csv(sep=" ", index_label=False, quoting=csv.QUOTE_NONNUMERIC),
+    "another case, with spaces": " PRICE ,Room_Num,river\u00a0,Tax,town\n" + BODY,
+    "a cell of two lines": CLEAN.replace("Swampscott", '"Swamp\nscott, ""MA"""'),
+}
+
+
+def assert_right(path, **keys):
+    fitted = model(path, FORMULA, **keys)
+    assert (fitted["n"], fitted["rows_dropped"]) == (506, 0)
+    assert column(fitted) == pytest.approx(column(model("housing", FORMULA)), rel=1e-12)
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_text(name, write):
+    assert_right(write(SAVED[name]))
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_text_in_many_chunks(name, write, small_chunks):
+    assert_right(write(SAVED[name]))
+
+
+@pytest.mark.parametrize(
+    ("suffix", "save"),
+    [
+        ("xlsx", lambda path: DATA.to_excel(path, startrow=2, startcol=1)),
+        ("ods", lambda path: DATA.to_excel(path, index=False)),
+        ("parquet", lambda path: DATA.to_parquet(path, row_group_size=100)),
+        ("dta", lambda path: DATA.astype({"river": "category"}).to_stata(path, write_index=False, version=118)),
+        ("sav", lambda path: pyreadstat.write_sav(DATA, str(path))),
+    ],
+)
+def test_other_formats(suffix, save, tmp_path):
+    save(path := tmp_path / f"data.{suffix}")
+    assert_right(path)
+    path.write_bytes(path.read_bytes()[:400])
+    assert path.name in refusal(path, FORMULA)
+
+
+def test_no_header(write):
+    assert "header: [" in refusal(write(BODY), FORMULA)
+    assert_right(write(BODY), header=list(DATA))
+
+
+def test_a_glob_whose_files_differ_in_order_and_case(write, tmp_path):
+    write(DATA[:200].to_csv(index=False), "part1.csv")
+    write(DATA[200:].iloc[:, ::-1].rename(columns=str.upper).to_csv(index=False), "part2.csv")
+    assert_right(tmp_path / "part*.csv")
+    write(DATA[:9].drop(columns="tax").to_csv(index=False), "part3.csv")
+    assert "part3.csv" in refusal(tmp_path / "part*.csv", FORMULA)
+
+
+def test_sheets(tmp_path):
+    from pandas import ExcelWriter
+
+    with ExcelWriter(path := tmp_path / "data.xlsx") as book:
+        DATA[["town", "tax"]].to_excel(book, sheet_name="Notes")
+        DATA.to_excel(book, sheet_name="All")
+        DATA[:50].drop(columns="tax").to_excel(book, sheet_name="Some")
+    assert_right(path)
+    assert "sheet:" in refusal(path, "price ~ room_num")
+    assert model(path, "price ~ room_num", sheet="some")["n"] == 50
+
+
+def test_a_named_encoding(write):
+    path = write("цена,x\n1,2\n2,3\n4,9\n".encode("cp1251"))
+    assert model(path, "цена ~ x", encoding="cp1251")["n"] == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (CLEAN.replace("\n", "\n1,234.5,6,no,200,Lynn\n", 1), "line 2"),
+        (CLEAN + "24,6.5\n", "line 508"),
+        (CLEAN.replace("Salem", '"Salem', 1), "quote"),
+        ("", "no data"),
+        (HEADER, "no rows"),
+        (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "text"),
+    ],
+)
+def test_damage_is_refused(text, words, write):
+    assert words in refusal(write(text), FORMULA)
+
+
+def test_subtotals_in_many_chunks(write, small_chunks):
+    lines = ["town,price,room_num,river,tax"]
+    for start in range(0, 506, 11):
+        group = DATA[start : start + 11]
+        lines += group[["town", "price", "room_num", "river", "tax"]].to_csv(index=False, header=False).splitlines()
+        lines.append(f"Subtotal,{group.price.sum():.1f},{group.room_num.sum():.3f},no,{group.tax.sum()}")
+    assert_right(write("\n".join(lines)))
+
+
+def test_an_observation_that_looks_like_furniture_stays(write):
+    text = "name,x,y\n#1 Main St,1,2\nTotal Wine,2,5\nMax,3,5\nAll Saints,4,9\nNote Inn,5,9\nLee,7,20\nMax Jr,6,11\n"
+    assert model(write(text), "y ~ x")["n"] == 7
+
+
+def test_the_data_section_says_what_was_done(write):
+    text = 'Sales\nx,y,kind\nm,$,\n1,"$1,200",a\n2,$900,A \n?,$5,b\n4,(50),b\n5,$7,b\n6,$80,a\nTotal,"$2,142",\n'
+    said = prose(reportgen.report(write(text), "y ~ x + kind"))
+    for part in ("“Sales”", "“m, $”", "“Total, $2,142”", "“?” is read as missing", "“$1,200”", "“a” and “A” are one"):
+        assert part in said
+    assert "5 rows, leaving out 1 with no value for x" in said

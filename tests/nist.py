@@ -1,0 +1,35 @@
+"""NIST's reference sets, and how many digits of an answer are correct."""
+
+import json
+import math
+from decimal import Decimal
+
+from tests.support import FIXTURES, command
+
+FOLDER = FIXTURES / "nist"
+CERTIFIED = json.loads((FOLDER / "certified.json").read_text())
+
+
+def terms(name):
+    about = CERTIFIED[name]
+    if name == "Longley":
+        return [f"x{index}" for index in range(1, 7)]
+    return ["0"] * (not about["intercept"]) + ["x"] + [f"I(x^{power})" for power in range(2, about["degree"] + 1)]
+
+
+def run(name, folder):
+    finished = command(FOLDER / f"{name}.csv", "y ~ " + " + ".join(terms(name)), "-f", "json", "-o", folder)
+    assert finished.returncode == 0, finished.stderr
+    return json.loads((folder / f"{name}.json").read_text(encoding="utf-8"))["models"][0]
+
+
+def correct_digits(values, certified):
+    """The least log relative error, or the log absolute error where the certified value is zero. At most 15."""
+
+    def digits(value, exact):
+        if value is None or math.isnan(value):
+            return 0.0
+        error = abs(Decimal(value) - exact) / (abs(exact) or 1)
+        return min(15.0, max(0.0, -float(error.log10())))
+
+    return min(digits(value, Decimal(text)) for value, text in zip(values, certified, strict=True))

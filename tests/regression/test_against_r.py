@@ -1,0 +1,47 @@
+"""Every statistic against R with car, lmtest and sandwich, as recorded by fixtures/r/record.R."""
+
+import json
+
+import pytest
+
+from tests.support import FIXTURES, assert_same, column, model, result
+
+MODELS = json.loads((FIXTURES / "r/models.json").read_text())
+RECORDED = json.loads((FIXTURES / "r/recorded.json").read_text())["models"]
+SEVEN_DIGITS = 1e-7
+
+
+def spec_of(name, **keys):
+    about = MODELS[name]
+    tests = [about["test"]] if "test" in about else []
+    return {"formula": about["formula"], "weights": about.get("weights"), "tests": tests, **keys}
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_fit_and_diagnostics(name):
+    about, r = MODELS[name], RECORDED[name]
+    ours = model(about["data"], spec_of(name, predict=about.get("predict")))
+    ours |= {"estimates": column(ours), **{key: column(ours, key) for key in ("conf_low", "conf_high")}}
+    ours |= {"influential": ours["diagnostics"]["influential"][:3], "loo_rmse": ours["validation"]["loo_rmse"]}
+    ours |= {"vif": list(ours["diagnostics"]["vif"].values()), "prediction": next(iter(ours["predictions"]), None)}
+    assert_same(ours, r, SEVEN_DIGITS, ignore=("errors", "cluster", "tests", "comparison"))
+
+
+@pytest.mark.parametrize("kind", ["classical", "HC0", "HC1", "HC2", "HC3", "cluster"])
+@pytest.mark.parametrize("name", MODELS)
+def test_standard_errors(name, kind):
+    r = RECORDED[name]
+    errors = {"cluster": r["cluster"]} if kind == "cluster" else kind
+    ours = model(MODELS[name]["data"], spec_of(name, standard_errors=errors))
+    rows = [row for row in ours["coefficients"] if row["estimate"] is not None]
+    for key, values in r["errors"][kind].items():
+        assert_same(rows, [{key: value} for value in values], SEVEN_DIGITS)
+    if kind in r.get("tests", {}):
+        assert_same(ours["tests"], [r["tests"][kind]], SEVEN_DIGITS)
+
+
+@pytest.mark.parametrize("name", [name for name in MODELS if "reduced" in MODELS[name]])
+def test_nested_comparison_on_shared_rows(name):
+    about = MODELS[name]
+    ours = result(about["data"], models=[spec_of(name, formula=about["reduced"], tests=[]), spec_of(name)])
+    assert_same(ours["comparisons"], [RECORDED[name]["comparison"]], SEVEN_DIGITS)

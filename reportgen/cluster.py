@@ -58,7 +58,7 @@ def cluster_runner(address: str) -> Iterator[Runner]:
             "Dask is not installed.", 'Install reportgen with its extra: "reportgen[dask]".', "--scheduler"
         ) from None
 
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    logging.disable(logging.ERROR)  # Dask logs what it goes on to recover from
     announce("Connecting to the cluster")
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=True)

@@ -1,20 +1,21 @@
 """Bytes to text, for specs, stylesheets and data files."""
 
+import math
 from pathlib import Path
 
 from charset_normalizer import from_bytes
 
 from reportgen.errors import refusal
 
-# With more candidates, a short Windows-1252 file is taken for some exotic code page.
-_CANDIDATES = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
+# In order of trust. Text that is valid UTF-8 is that, however odd it looks; so the library's own ranking is not used.
+_CANDIDATES = ["utf_8", "utf_16", "cp1252"]
 
 
 def decode(raw: bytes, where: str) -> str:
-    match = from_bytes(raw, cp_isolation=_CANDIDATES, threshold=1.0, preemptive_behaviour=False).best()
-    if match is None:
+    matches = from_bytes(raw, cp_isolation=_CANDIDATES, threshold=math.inf, preemptive_behaviour=False)
+    if not matches:
         raise refusal("This is not text in UTF-8, UTF-16 or Windows-1252.", "Save the file as UTF-8.", where)
-    return str(match)
+    return str(min(matches, key=lambda match: _CANDIDATES.index(match.encoding)))
 
 
 def read_bytes(path: Path, most: int = -1, start: int = 0) -> bytes:

@@ -10,15 +10,16 @@ FOLDER = FIXTURES / "nist"
 CERTIFIED = json.loads((FOLDER / "certified.json").read_text())
 
 
-def terms(name):
+def formula(name):
     about = CERTIFIED[name]
     if name == "Longley":
-        return [f"x{index}" for index in range(1, 7)]
-    return ["0"] * (not about["intercept"]) + ["x"] + [f"I(x^{power})" for power in range(2, about["degree"] + 1)]
+        return "y ~ x1 + x2 + x3 + x4 + x5 + x6"
+    powers = "".join(f" + I(x^{power})" for power in range(2, about["degree"] + 1))
+    return f"y ~ {'x' if about['intercept'] else '0 + x'}{powers}"
 
 
 def run(name, folder):
-    finished = command(FOLDER / f"{name}.csv", "y ~ " + " + ".join(terms(name)), "-f", "json", "-o", folder)
+    finished = command(FOLDER / f"{name}.csv", formula(name), "-f", "json", "-o", folder)
     assert finished.returncode == 0, finished.stderr
     return json.loads((folder / f"{name}.json").read_text(encoding="utf-8"))["models"][0]
 

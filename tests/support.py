@@ -28,7 +28,7 @@ def command(*arguments, cwd=None, **options):
     return subprocess.run([*COMMAND, *map(str, arguments)], cwd=cwd, capture_output=True, text=True, **options)
 
 
-def result(data, *formulas, **keys):
+def result(data, /, *formulas, **keys):
     return reportgen.report(data, *formulas, **keys).to_dict()
 
 

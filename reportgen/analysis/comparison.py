@@ -25,6 +25,8 @@ from reportgen.regression.factor import Factor
 from reportgen.regression.fit import solve
 from reportgen.regression.inference import Inference, nested_test, simple_fit
 
+_CLEARLY_WORSE = 1.1  # as a ratio of leave-one-out errors
+
 
 @dataclass(frozen=True)
 class Nested:
@@ -70,7 +72,7 @@ class Preference:
 
     candidates: tuple[ModelResult, ...]
     choice: ModelResult
-    lowest_aic: ModelResult
+    by_aic: ModelResult
     lowest_bic: ModelResult
     lowest_loo: ModelResult | None
 
@@ -86,15 +88,12 @@ def prefer(results: Sequence[ModelResult]) -> list[Preference]:
         # Within two points of AIC the data cannot tell models apart, so the smallest of them wins.
         close = [result for result in group if result.model.fit.aic < best.model.fit.aic + 2]
         has_loo = all(math.isfinite(result.loo_rmse) for result in group)
-        preferences.append(
-            Preference(
-                tuple(group),
-                min(close, key=lambda result: (result.model.fit.rank, round(result.model.fit.aic, 6))),
-                best,
-                min(group, key=lambda result: result.model.fit.bic),
-                min(group, key=lambda result: result.loo_rmse) if has_loo else None,
-            )
-        )
+        by_aic = min(close, key=lambda result: (result.model.fit.rank, round(result.model.fit.aic, 6)))
+        by_loo = min(group, key=lambda result: result.loo_rmse) if has_loo else None
+        # AIC trusts the assumptions. One influential row can win it for a model that predicts badly.
+        choice = by_loo if by_loo and by_aic.loo_rmse > _CLEARLY_WORSE * by_loo.loo_rmse else by_aic
+        by_bic = min(group, key=lambda result: result.model.fit.bic)
+        preferences.append(Preference(tuple(group), choice, by_aic, by_bic, by_loo))
     return preferences
 
 

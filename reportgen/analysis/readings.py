@@ -89,7 +89,7 @@ def natural_step(values: Array) -> float:
         return 1.0
     if span >= 1 and (spread >= 0.3 or np.all(values % 1 == 0)) and spread < 50:
         return 1.0
-    return 10.0 ** math.floor(math.log10(spread) + 0.3)
+    return 10.0 ** math.floor(math.log10(spread) + 0.1)
 
 
 def landmarks(values: Array, shares: Sequence[float]) -> list[float]:

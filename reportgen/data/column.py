@@ -12,7 +12,7 @@ import numpy as np
 from reportgen import limits
 from reportgen.arrays import Array
 from reportgen.data.dates import iso_date, looks_like_date, read_dates
-from reportgen.data.numbers import read_number
+from reportgen.data.numbers import NARROWED, read_number
 from reportgen.data.survey import Surveyed
 from reportgen.errors import Problem, quoted, refusal, suggestion
 from reportgen.formula.names import fold, tidy
@@ -33,7 +33,8 @@ class Conversion:
 
 def level_key(text: str) -> str:
     """Spellings with the same key are one level."""
-    return re.sub(r"^(-?\d+)\.0+$", r"\1", fold(text))
+    text = fold(text if text.isascii() else text.translate(NARROWED))
+    return re.sub(r"^(-?\d+)\.0+$|(?<=[^\W\d]{2})\.$", r"\1", text)
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """Cells of text as dates, counted in days from 1970."""
 
+import math
 import re
 import warnings
 from collections.abc import Sequence
-from datetime import datetime, timedelta
 
 import numpy as np
 
@@ -17,7 +17,7 @@ _ONE_READING = re.compile(
     rf"|{_MONTH}[- ](\d\d?,? )?\d{{4}}){_TIME}",
     re.IGNORECASE,
 )
-_EPOCH = datetime(1970, 1, 1)
+_EPOCH = np.datetime64("1970-01-01")
 
 
 def looks_like_date(text: str) -> bool:
@@ -33,7 +33,7 @@ def read_dates(texts: Sequence[str]) -> Array:
         with warnings.catch_warnings(action="ignore"):
             spelt = [_unambiguous(text, day_first=not order) for text in texts]
             stamps = pd.to_datetime(spelt, format="mixed", errors="coerce", utc=True)
-        days[:, order] = (stamps - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
+        days[:, order] = (stamps.tz_localize(None).to_numpy("datetime64[us]") - _EPOCH) / np.timedelta64(1, "D")
     return days
 
 
@@ -50,7 +50,7 @@ def _unambiguous(text: str, day_first: bool) -> str:
 
 
 def iso_date(days: float) -> str:
-    return (_EPOCH + timedelta(days=float(np.floor(days)))).date().isoformat()
+    return str(_EPOCH + np.timedelta64(math.floor(days), "D"))
 
 
 def format_of(example: str, day_first: bool) -> str:

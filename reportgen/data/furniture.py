@@ -136,7 +136,8 @@ class _Body:
             elif index in self._foot and self._is_unique(label, labelled, index):
                 summary = self._judge_foot(index, label)
             else:
-                summary = is_total and any(self._share_summarised(index, top, [np.sum]) >= 0.5 for top in {group_start, 0})
+                shares = (self._share_summarised(index, top, [np.sum]) for top in {group_start, 0})
+                summary = is_total and max(shares) >= 0.5
             if summary:
                 self.remove(index, Skipped("total", row))
                 group_start = index + 1

@@ -29,7 +29,9 @@ _NUMBER = re.compile(
     re.VERBOSE,
 )
 _ACCOUNTING_ZERO = re.compile(rf"({_CURRENCY}) ?-|- ?({_CURRENCY})")
-_LOOKALIKES = str.maketrans({"−": "-", "–": "-", "’": "'"})
+# East Asian keyboards type full-width digits, letters and signs.
+NARROWED = {code + 0xFEE0: chr(code) for code in range(ord("!"), ord("~") + 1)}
+_LOOKALIKES = NARROWED | str.maketrans({"−": "-", "–": "-", "’": "'"})
 
 
 def _convention(decimal: str, group: str) -> re.Pattern[str]:

@@ -101,7 +101,7 @@ def survey(cells: Cells, declared_missing: frozenset[str]) -> Surveyed:
             profile.seen[key] = cells.example
         if cells.form == "ambiguous":
             profile.seen["plain point"] = cells.example
-    steps_by_one = plain == len(numbers) and (not plain or numbers[-1] - numbers[0] == plain - 1)
+    steps_by_one = plain == len(numbers) and (not plain or 0 <= numbers[-1] == numbers[0] + plain - 1 < 1e15)
     profile.counts_rows = bool(steps_by_one and cells.form != "date" and (np.diff(numbers) == 1).all())
     return Surveyed(cells, readings, profile)
 

@@ -3,11 +3,12 @@
 import datetime
 import re
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-from python_calamine import CalamineWorkbook
+from python_calamine import CalamineWorkbook, MergedCellsNotSupported
 
 from reportgen import limits
 from reportgen.data.furniture import observations
@@ -29,6 +30,7 @@ def read_workbook(path: Path, hints: Hints) -> Table:
     rows = sheet.to_python()
     where = f"{path}, sheet {quoted(sheet.name)}"
     layout = find_layout(_head(rows), hints, where)
+    _fill_merged(rows, sheet, layout.start)
     body = list(zip(*rows[layout.start :], strict=True))[: len(layout.names)]
     block = observations([pa.array(map(_text, cells), pa.string()) for cells in body], layout, True, where)
     return Table(
@@ -47,10 +49,10 @@ def _choose_sheet(workbook: CalamineWorkbook, hints: Hints) -> Any:
     names = workbook.sheet_names
     if hints.sheet:
         if name := next((name for name in names if fold(name) == fold(hints.sheet)), None):
-            return workbook.get_sheet_by_name(name)
+            return workbook.get_sheet_by_name(name, load_merged_cells=True)
         what = f"The workbook has no sheet {quoted(hints.sheet)}."
         raise Refusal(Problem(what, suggestion(hints.sheet, names, "sheets"), key=("sheet",)))
-    sheets = [workbook.get_sheet_by_name(name) for name in names]
+    sheets = [workbook.get_sheet_by_name(name, load_merged_cells=True) for name in names]
     filled = [sheet for sheet in sheets if sheet.height > 1] or sheets[:1]
     scores = [max(map(hints.score, _head(sheet.to_python(nrows=HEAD_ROWS))), default=0) for sheet in filled]
     best = [sheet for sheet, score in zip(filled, scores, strict=True) if score == max(scores)]
@@ -58,6 +60,15 @@ def _choose_sheet(workbook: CalamineWorkbook, hints: Hints) -> Any:
         what = f"The data could be on any of the sheets {', '.join(quoted(sheet.name) for sheet in best)}."
         raise Refusal(Problem(what, f"Name one in the spec: `sheet: {quoted(best[0].name)}`.", key=("data",)))
     return max(best, key=lambda sheet: sheet.height)
+
+
+def _fill_merged(rows: list[list[Any]], sheet: Any, start: int) -> None:
+    """A cell that is merged down a column holds for each of its rows, though only the first stores it."""
+    with suppress(MergedCellsNotSupported):
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+            top, bottom, left = top - sheet.start[0], bottom - sheet.start[0], left - sheet.start[1]
+            for row in rows[top + 1 : bottom + 1] if top >= start and 0 <= left < sheet.width else ():
+                row[left] = rows[top][left]
 
 
 def _head(rows: list[list[Any]]) -> list[list[str]]:

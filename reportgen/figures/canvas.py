@@ -102,10 +102,15 @@ def _frame(figure: Figure, axes: Any, width: float, height: float) -> None:
 
 def _frame_3d(axes: Any) -> None:
     for axis, limits in ((axes.xaxis, axes.get_xlim()), (axes.yaxis, axes.get_ylim()), (axes.zaxis, axes.get_zlim())):
-        axis.set_ticks(*ticks_for(axis, limits, 3))
-        axis.set_tick_params(pad=-3, labelsize=7)
-        axis.labelpad = -7
+        ticks, labels = ticks_for(axis, limits, 3, room=1.3)
+        axis.set_ticks(ticks, labels)
+        # In points. Tick labels are centred on their place, so long ones need more room.
+        room = max(map(text_width, labels), default=0) * (30 if axis is axes.zaxis else 12)
+        axis.set_tick_params(pad=room - 5, labelsize=7)
+        axis.labelpad = 1.8 * room - 9
         axis.pane.set_visible(False)
+    axes.zaxis.set_rotate_label(False)
+    axes.zaxis.label.set_rotation(90)
     axes.grid(False)
-    axes.zaxis.labelpad = -3
-    axes.set_position((0.0, 0.1, 0.92, 0.96))
+    has_z_on_left = axes.azim % 180 < 90
+    axes.set_position((0.22 if has_z_on_left else 0.0, 0.13, 0.78, 0.93))

@@ -104,4 +104,6 @@ def plane(
     space.plot_wireframe(*grid, color=VERMILION, linewidth=0.6)
     space.plot(*data, "o", color=BLUE, markersize=2.5, markeredgewidth=0, alpha=0.6, rasterized=True)
     space.set(**{f"{axis}label": style.shortened(label, 1.7) for axis, label in zip("xyz", labels, strict=True)})
-    space.view_init(20, -55)
+    # Seen from its lowest corner, so that the plane faces the reader.
+    row, column = np.unravel_index(grid[2].argmin(), grid[2].shape)
+    space.view_init(16, {(0, 0): -122, (0, 1): -58, (1, 0): 122, (1, 1): 58}[int(row > 0), int(column > 0)])

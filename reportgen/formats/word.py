@@ -57,7 +57,7 @@ class _Writer:
         self.add_text(paragraph, text)
         return paragraph
 
-    def add_text(self, paragraph: Any, text: str) -> None:
+    def add_text(self, paragraph: Any, text: str, code_points: float = 9) -> None:
         for piece in runs(text):
             shown = self.document.labels.get(piece.text, piece.text) if "reference" in piece.styles else piece.text
             font = paragraph.add_run(shown).font
@@ -70,7 +70,7 @@ class _Writer:
                 if style in piece.styles:
                     setattr(font, attribute, True)
             if "code" in piece.styles:
-                font.name, font.size = CODE_FONT, Pt(9)
+                font.name, font.size = CODE_FONT, Pt(code_points)
 
     def write(self, content: Sequence[Block], level: int) -> None:
         for block in content:
@@ -109,6 +109,7 @@ class _Writer:
         for panel in figure.panels:
             picture = paragraph.add_run().add_picture(io.BytesIO(self.pictures[id(panel)]), width=Inches(panel.size[0]))
             picture._inline.docPr.set("descr", plain(panel.alt))
+            picture._inline.attrib.update({"distL": "0", "distR": "0"})  # or LibreOffice pads a pair onto two lines
         self._caption(figure.key, figure.caption)
 
     def _table(self, part: Part) -> None:
@@ -125,7 +126,7 @@ class _Writer:
             for column, (cell, text) in enumerate(zip(row.cells, cells, strict=True)):
                 paragraph = cell.paragraphs[0]
                 self._style(paragraph, "Table Text" if column < table.text_columns else "Table Number")
-                self.add_text(paragraph, text)
+                self.add_text(paragraph, text, 0.83 * TABLE_POINTS)
                 if paddings[column]:
                     paragraph.paragraph_format.right_indent = Pt(paddings[column] * TABLE_POINTS)
                 if not part.stays_whole and index > 1 and not is_last:

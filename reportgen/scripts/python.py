@@ -109,7 +109,7 @@ def _columns(recipe: Recipe) -> list[str]:
             pairs = ", ".join(f"{literal(old)}: {literal(new)}" for old, new in field.respellings.items())
             source += when(pairs, f"\\\n    .replace({{{pairs}}})")
         elif date := field.conversion("date"):
-            order = when(date.cells[1] and not column.convention, ", dayfirst=True")
+            order = when(field.date_format.startswith("%d"), ", dayfirst=True")
             source = (
                 f'(pd.to_datetime({source}, format="mixed", errors="coerce",\n    utc=True{order}) - '
                 f'pd.Timestamp("{date.cells[0]}", tz="UTC")) / pd.Timedelta(days=1)'

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from reportgen.analysis.fitted import Fitted
-from reportgen.data.dates import format_of
 from reportgen.data.delimited import SPACES
 from reportgen.formula.expression import Binary, Call, Expression
 from reportgen.scripts.recipe import Field, Recipe, as_number, is_ill_conditioned, literal, wrap
@@ -97,11 +96,8 @@ def _column(field: Field, recipe: Recipe) -> str:
         return f"as.character(factor({cells}, exclude = {_vector(field.missing)}))"
     if field.missing:
         cells = f"replace({cells}, {cells} %in% {_vector(field.missing)}, NA)"
-    if date := field.conversion("date"):
-        return (
-            f"{_days(cells, date.cells[2], not column.convention and bool(date.cells[1]), recipe)} "
-            f"- {column.origin:.0f}"
-        )
+    if field.conversion("date"):
+        return f"{_days(cells, field.date_format, recipe)} - {column.origin:.0f}"
     return (
         f"formatted({cells}, {literal('.,'[column.convention])})"
         if field.conversion("formatted")
@@ -109,14 +105,14 @@ def _column(field: Field, recipe: Recipe) -> str:
     )
 
 
-def _days(cells: str, example: str, day_first: bool, recipe: Recipe) -> str:
-    if recipe.kind == "workbook" and (not example or example[4:5] == "-"):
+def _days(cells: str, date_format: str, recipe: Recipe) -> str:
+    if recipe.kind == "workbook" and date_format[:3] in ("", "%Y-"):
         return f"number({cells}) - {_EXCEL_DAYS_TO_1970}"
-    if not recipe.reading and not example:
+    if date_format:
+        return f'as.numeric(as.POSIXct({cells}, "UTC", format = {literal(date_format)})) / 86400'
+    if not recipe.reading:
         return f'as.numeric(as.POSIXct({cells}, tz = "UTC")) / 86400'
-    if not example:
-        return f'as.numeric(as.POSIXct(sub("T", " ", replace({cells}, {cells} == "", NA)), "UTC")) / 86400'
-    return f'as.numeric(as.POSIXct({cells}, "UTC", format = {literal(format_of(example, day_first))})) / 86400'
+    return f'as.numeric(as.POSIXct(sub("T", " ", replace({cells}, {cells} == "", NA)), "UTC")) / 86400'
 
 
 def _dialect(expression: Expression, part: Callable[[Expression], str]) -> str | None:

@@ -11,6 +11,7 @@ import numpy as np
 from reportgen.analysis.fitted import Fitted
 from reportgen.analysis.run import Analysis
 from reportgen.data.column import Column, Conversion
+from reportgen.data.dates import format_of
 from reportgen.data.layout import cell_kind
 from reportgen.data.numbers import MISSING_AMONG_NUMBERS
 from reportgen.data.table import Reading
@@ -44,6 +45,12 @@ class Field:
 
     def conversion(self, kind: str) -> Conversion | None:
         return next((conversion for conversion in self.column.conversions if conversion.kind == kind), None)
+
+    @property
+    def date_format(self) -> str:
+        """For strptime; empty where the cells are ISO dates or are not text."""
+        _, ambiguous, example = (self.conversion("date") or Conversion("date", ("", "", ""))).cells
+        return example and format_of(example, day_first=bool(ambiguous) and not self.column.convention)
 
     @property
     def is_tidy(self) -> bool:

@@ -51,7 +51,7 @@ def _findings(result: ModelResult, context: Context) -> list[Block]:
     kinds = {
         f.Curvature: "curvature",
         f.UnequalSpread: "unequal spread",
-        f.HeavyTails: "skew or heavy tails",
+        f.HeavyTails: "non-normal residuals",
         f.InfluentialRow: "an influential row",
     }
     absent = [name for kind, name in kinds.items() if kind not in found]
@@ -223,7 +223,7 @@ def _survival(result: ModelResult, context: Context) -> list[Block]:
     tests = when(
         model.error_kind != "HC3" and any(r.hc3.is_tested for r in survival.significant), ["with HC3 standard errors"]
     )
-    tests += when(survival.row, [f"without the most influential row ({survival.row})"])
+    tests += when(survival.row, [f"without row {survival.row}, the most influential"])
     if not survival.changed:
         who = (
             "The significant coefficient stays"

@@ -14,7 +14,7 @@ from reportgen.sections.fit_figures import curve_along, on_data_scale, response_
 from reportgen.wording import digits
 from reportgen.wording.differences import f_clause
 from reportgen.wording.digits import fixed, precise
-from reportgen.wording.grammar import capitalised, listed, when
+from reportgen.wording.grammar import agree, capitalised, listed, when
 from reportgen.wording.whole_model import R_SQUARED
 
 _MOST_TERMS = 20
@@ -66,11 +66,14 @@ def _cautions(results: Sequence[ModelResult]) -> list[str]:
 def _preference(preference: Preference, context: Context) -> str:
     choice, candidates = preference.choice, preference.candidates
     among = (
-        f"Among {listed([result.model.name for result in candidates])}, "
-        if len(candidates) < len(context.results)
-        else ""
+        f"Of {listed([result.model.name for result in candidates])}, " if len(candidates) < len(context.results) else ""
     )
     aic, name = choice.model.fit.aic, choice.model.name
+    if (rival := preference.by_aic) is not choice:
+        return (
+            f"{among}{name} is the safer one for prediction. AIC favours {rival.model.name}, but that predicts "
+            f"left-out rows much worse: its error is {precise(rival.loo_rmse)} against {precise(choice.loo_rmse)}."
+        )
     rival = min((result for result in candidates if result is not choice), key=lambda result: result.model.fit.aic)
     gap = rival.model.fit.aic - aic
     if abs(gap) < 1e-6 and rival.model.fit.rank == choice.model.fit.rank:
@@ -90,8 +93,9 @@ def _preference(preference: Preference, context: Context) -> str:
     other = [
         f"{measure} favours {winner.model.name}" for measure, winner in votes.items() if winner and winner is not choice
     ]
-    support = when(same, [f"{listed(same)} {'agree' if len(same) > 1 else 'agrees'}"]) + other
-    return f"{among}{name} is the one to prefer for prediction: {why}. {capitalised(listed(support))}."
+    agreeing = when(same, f"{listed(same)} {agree(len(same), 'agrees', 'agree')}")
+    support = f"{agreeing}, but {listed(other)}" if same and other else agreeing or f"however, {listed(other)}"
+    return f"{among}{name} is the one to prefer for prediction: {why}. {capitalised(support)}."
 
 
 def _side_by_side(results: Sequence[ModelResult], context: Context) -> Table:

@@ -43,9 +43,10 @@ class Context:
 
     @property
     def featured(self) -> list[ModelResult]:
-        """The first model, and the preferred one or else the last."""
-        preferences = self.analysis.preferences
-        return list(dict.fromkeys([self.results[0], preferences[0].choice if preferences else self.results[-1]]))
+        """The first model, and another: a preferred one, or else the last."""
+        first = self.results[0]
+        preferred = (preference.choice for preference in self.analysis.preferences if preference.choice is not first)
+        return list(dict.fromkeys([first, next(preferred, self.results[-1])]))
 
     def in_full(self, result: ModelResult) -> bool:
         return len(self.results) <= _MOST_FULL_MODELS or result in self.featured

@@ -31,7 +31,7 @@ _UNUSABLE = {
 
 
 def data_section(context: Context) -> Section:
-    blocks: list[Block] = [Paragraph(_source(context)), Paragraph(_rows_used(context))]
+    blocks: list[Block] = [Paragraph(joined(_source(context), _rows_used(context)))]
     if steps := _reading_steps(context):
         blocks += [Paragraph("In reading the data:", "lead-in"), Items(steps)]
     return Section("data", "Data", blocks + description(context))

@@ -33,7 +33,7 @@ def window(descent: Descent) -> Array:
     """For each weight, the half-width of a view that is centred on the minimum and holds the start and the path."""
     reach = np.abs(_visible(descent.run) - descent.best).max(axis=0)
     steepness = np.linalg.norm(descent.surface.a, axis=0)
-    height = float((reach * steepness).max()) or float(np.sqrt(descent.surface.floor)) or 1.0
+    height = float((reach * steepness)[-2:].max()) or float(np.sqrt(descent.surface.floor)) or 1.0
     return np.asarray(1.15 * np.maximum(reach, 0.6 * height / steepness))
 
 

@@ -10,7 +10,7 @@ from reportgen.sections.checks import checks
 from reportgen.sections.context import Context, joined
 from reportgen.sections.fit_figures import added_variable_figure, fit_figure, shape_figures
 from reportgen.sections.markdown import note_blocks
-from reportgen.sections.model_tables import anova_table, coefficient_table, equation
+from reportgen.sections.model_tables import anova_table, answers_table, coefficient_table, equation
 from reportgen.wording import whole_model
 from reportgen.wording.findings import message
 from reportgen.wording.interpretation import Interpreter
@@ -40,7 +40,10 @@ def model_section(result: ModelResult, context: Context) -> Section:
         pictures += [added_variable_figure(result, context), anova_table(result, context)]
     parts: dict[str, Sequence[Block | None]] = {
         "Interpretation": [*_interpretation(result, context), *pictures],
-        "Predictions and tests": [Paragraph(joined(*sentences)) for sentences in _answers(result, context)],
+        "Predictions and tests": [
+            *(Paragraph(joined(*sentences)) for sentences in _answers(result, context)),
+            answers_table(result, context),
+        ],
         "Checking the model": checks(result, context),
     }
     for index, (title, inner) in enumerate(parts.items()):

@@ -2,7 +2,7 @@
 
 import math
 
-from reportgen.analysis.fitted import Fitted
+from reportgen.analysis.fitted import Case, Fitted
 from reportgen.analysis.model import ModelResult
 from reportgen.document import Equation, Table, code, italic, sup
 from reportgen.formula.design import Coefficient
@@ -104,6 +104,34 @@ def coefficient_table(result: ModelResult, context: Context) -> Table:
     return Table(
         context.key(result, "coefficients"), caption, header + when(betas is not None, ["Std. coef."]), rows, note
     )
+
+
+def answers_table(result: ModelResult, context: Context) -> Table | None:
+    """The sentences round; these are the digits to check against a textbook."""
+    model, words, answers = result.model, context.words, result.answers
+
+    def case(values: Case) -> str:
+        return code(", ".join(f"{name} = {model.columns[name].show(value)}" for name, value in values.items()))
+
+    def cells(*values: float) -> list[str]:
+        return digits.together(*values, lead=1, digits=6)
+
+    rows = [
+        [case(p.given) if p.given else "A typical case", *cells(p.mean.value, p.mean.low, p.mean.high, p.low, p.high)]
+        for p in answers.predictions
+    ]
+    for change in answers.changes:
+        found, start = change.estimate, case(change.start) if change.start else "a typical case"
+        moved = {name: value for name, value in change.end.items() if value != change.start.get(name)}
+        rows.append([f"From {start} to {case(moved)}", *cells(found.value, found.low, found.high), "", ""])
+    if not rows:
+        return None
+    header = ["Case", "Estimate", "CI lower", "CI upper", *when(answers.predictions, ["PI lower", "PI upper"])]
+    own = words.outcome(model.formula.response).own
+    caption = f"Estimates of {code(own.symbol)}{when(own.unit, f' ({own.unit})')} from {model.name}, to more digits."
+    note = f"CI is the {words.level} confidence interval"
+    note += when(answers.predictions, f", and PI the {words.level} prediction interval for one new {words.one}") + "."
+    return Table(context.key(result, "answers"), caption, header, [row[: len(header)] for row in rows], note)
 
 
 def anova_table(result: ModelResult, context: Context) -> Table | None:

@@ -5,12 +5,12 @@ import numpy as np
 from reportgen.analysis.comparison import Single
 from reportgen.document import Block, Figure, Panel, Paragraph, Section, Table, code, italic, reference
 from reportgen.figures import fit_plots
-from reportgen.figures.style import QUARTER
+from reportgen.figures.style import QUARTER, THIRD
 from reportgen.formula.expression import evaluate, variable_name
 from reportgen.sections.context import Context, sample_note
 from reportgen.wording import digits
 from reportgen.wording.digits import fixed
-from reportgen.wording.grammar import counted, number_word, when
+from reportgen.wording.grammar import capitalised, counted, number_word, when
 from reportgen.wording.whole_model import R_SQUARED
 
 _MOST_PANELS = 12
@@ -22,12 +22,14 @@ def each_predictor(context: Context) -> Section | None:
         return None
     response = context.words.outcome(singles[0].design.formula.response).own
     clear = sum(single.inference.overall_test.p_value < context.words.alpha for single in singles)
+    share = f"{number_word(clear)} of the {counted(len(singles), 'association', True)}"
+    if clear in (0, len(singles)):
+        share = {0: "no association", 1: "the association"}.get(clear, "all the associations")
     text = (
         f"{reference('singles')} regresses {response.the} on each predictor alone. The closest fit is with "
         f"{code(variable_name(singles[0].variable))}, "
         f"which accounts for {digits.percent(singles[0].inference.fit.r_squared)} of the variation. "
-        f"Of {counted(len(singles), 'association', True)}, "
-        f"{number_word(clear) if clear else 'none'} {'are' if clear > 1 else 'is'} significant at the "
+        f"{capitalised(share)} {'are' if clear > 1 else 'is'} significant at the "
         f"{digits.level(context.words.alpha)} level. These slopes hold nothing else fixed, "
         "so they can differ in size, and even in sign, from those of a multiple regression."
     )
@@ -69,7 +71,7 @@ def _figure(singles: list[Single], response: str, context: Context) -> list[Figu
                 f"Scatter of {response} against {name}; "
                 f"the line accounts for {digits.percent(single.inference.fit.r_squared)} of the variation."
             )
-            panels.append(Panel(fit_plots.line_through, arguments, QUARTER, alt))
+            panels.append(Panel(fit_plots.line_through, arguments, QUARTER if len(numeric) > 3 else THIRD, alt))
     which = (
         f"the {_MOST_PANELS} closest-fitting numeric predictors"
         if len(numeric) > _MOST_PANELS

@@ -41,7 +41,7 @@ def summary(context: Context) -> Section:
         blocks.append(
             Figure(
                 "main",
-                f"{first.model.name}. {figure.caption}" if len(context.results) > 1 else figure.caption,
+                when(len(context.results) > 1, f"({first.model.name}) ") + figure.caption,
                 figure.panels,
             )
         )
@@ -58,7 +58,8 @@ def _scope(context: Context) -> str:
     rows = counted(model.fit.n, words.one)
     if total == 1:
         return f"The model {code(model.formula.text)} is fitted to {rows}."
-    return f"This report fits {counted(total, 'model', True)}. The first, {code(model.formula.text)}, uses {rows}."
+    first = f"The first, {code(model.formula.text)}, uses {rows}{_preferred(context.results[0], context)}."
+    return f"This report fits {counted(total, 'model', True)}. {first}"
 
 
 def _main_reading(result: ModelResult) -> Reading | None:
@@ -96,9 +97,15 @@ def _introduce(result: ModelResult, context: Context) -> str:
     if extends and len(model.formula.terms) == len(first.formula.terms) + len(added):
         names = listed([context.words.of(name).the for name in added])
         how = f"adds {names if len(added) < 3 else counted(len(added), 'predictor', True)}"
-    is_preferred = any(preference.choice is result for preference in context.analysis.preferences)
-    where = f" ({reference('comparison')})" if context.shows("comparison") else ""
-    return f"{model.name} {how}" + (f" and is the one to prefer{where}." if is_preferred else ".")
+    return f"{model.name} {how}{_preferred(result, context)}."
+
+
+def _preferred(result: ModelResult, context: Context) -> str:
+    won = next((preference for preference in context.analysis.preferences if preference.choice is result), None)
+    if not won:
+        return ""
+    among = when(len(won.candidates) < len(context.results), " among those that can be compared with it")
+    return f" and is the one to prefer{among}" + when(context.shows("comparison"), f" ({reference('comparison')})")
 
 
 def _caveats(context: Context) -> list[str]:

@@ -197,7 +197,7 @@ def _plane(context: Context) -> list[Block]:
             panel = Panel(
                 fit_plots.plane,
                 ((x, y, model.problem.y[shown]), (*grid, heights), labels),
-                (3.8, 3.0),
+                (4.0, 2.8),
                 "The fitted plane passes through the cloud of points.",
                 three_d=True,
             )

@@ -127,6 +127,6 @@ def behaviour(surface: Surface, run: Run) -> str:
     if run.status == "diverged" or (not run.plan.batches and run.plan.rate > surface.stable_rate(run.plan.momentum)):
         return "diverges"
     least = surface.scale * surface.floor
-    if run.losses[-1] - least > 0.01 * (run.losses[0] - least):
+    if run.losses[-1] - least > 0.001 * (run.losses[0] - least):
         return "crawls" if run.plan.rate * surface.curvatures[1] <= 1 else "overshoots"
     return "overshoots, settles" if not run.plan.batches and run.plan.rate * surface.curvatures[1] > 1 else "converges"

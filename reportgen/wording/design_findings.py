@@ -55,7 +55,7 @@ def about_data(facts: f.Facts, model: Fitted, words: Vocabulary) -> Message | No
             line = code(f"columns: {{{as_key(column)}: {{type: category}}}}")
             seen = f"{code(column)} takes only {number_word(distinct)} whole values{better}."
             return Message(
-                "A code used as a number?",
+                "A category used as a number?",
                 seen,
                 "One slope assumes that its values are in order and that equal steps mean the same.",
                 f"Try {line}.",

@@ -133,7 +133,7 @@ def about_residuals(facts: f.Facts, result: ModelResult, words: Vocabulary) -> M
             )
             reach = (
                 "; with this many rows, the coefficients’ intervals are much less affected"
-                if model.fit.df > 100
+                if model.fit.df > 50
                 else ", and with so few rows the coefficients’ intervals are only approximate"
             )
             remedy = (

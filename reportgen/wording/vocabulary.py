@@ -14,11 +14,15 @@ from reportgen.wording import digits
 from reportgen.wording.digits import NBSP
 from reportgen.wording.grammar import capitalised, in_quotes, is_plural, mid_sentence, plural, singular, with_article
 
-_MONEY = re.compile(
-    r"([A-Z]{0,2}[$€£¥₹₩])(?: ?(1,?000(?:,?000)?s?|100s?|k|thousands?))?( ?[mb]illions?)?( ?(?:per |/).*)?"
-)
-_THOUSANDS = re.compile(r"(?:thousands?|1,?000s)(?: of)?(?: (.+))?")
+_WORDS = {"k": 1e3, "hundred": 1e2, "thousand": 1e3}
+_SCALE = r"1(?:,?0){2,}s?|hundreds?|thousands?"
+_MONEY = re.compile(rf"([A-Z]{{0,2}}[$€£¥₹₩])(?: ?({_SCALE}|k))?( ?[mb]illions?)?( ?(?:per |/).*)?")
+_MULTIPLE = re.compile(rf"(?:in )?({_SCALE})(?: of)?(?: (.+))?")
 _LOG_BASES = {"log": math.e, "log1p": math.e, "log2": 2.0, "log10": 10.0}
+
+
+def _scale(text: str | None) -> float:
+    return _WORDS.get((text or "").rstrip("s")) or float(re.sub(r"\D", "", text or "1"))
 
 
 @dataclass(frozen=True)
@@ -65,12 +69,12 @@ class Quantity:
     def _money(self) -> tuple[str, float, str] | None:
         if not (match := _MONEY.fullmatch(self.unit or "")):
             return None
-        scale = re.sub(r"\D", "", match[2] or "1") or "1000"
-        return match[1], float(scale), (f" {match[3].strip(' s')}" if match[3] else "") + (match[4] or "")
+        return match[1], _scale(match[2]), (f" {match[3].strip(' s')}" if match[3] else "") + (match[4] or "")
 
     def _number(self, value: float, figures: int | None) -> str:
         """Chosen values, which have `figures` None, are exact."""
-        value *= self._money[1] if self._money else 1000 if _THOUSANDS.fullmatch(self.unit or "") else 1
+        multiple = _MULTIPLE.fullmatch(self.unit or "")
+        value *= self._money[1] if self._money else _scale(multiple and multiple[1])
         group = not (self.is_time and abs(value) < 1e4)
         text = digits.short(value, group=group) if figures is None else digits.significant(value, figures, group)
         if not self._money:
@@ -82,8 +86,8 @@ class Quantity:
     def _with_unit(self, text: str, unit: str | None) -> str:
         if self._money:
             return text + self._money[2]
-        if thousands := _THOUSANDS.fullmatch(unit or ""):
-            unit = thousands[1]
+        if multiple := _MULTIPLE.fullmatch(unit or ""):
+            unit = multiple[2]
         if unit and unit[0].isdigit():
             return f"{text}{NBSP}×{NBSP}{unit}"
         return f"{text}{NBSP}{singular(unit) if text == '1' else unit}" if unit else text

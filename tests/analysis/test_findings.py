@@ -77,3 +77,10 @@ def test_a_model_is_preferred_only_among_those_that_can_be_compared():
     assert "to prefer" not in said and "differ in their responses" in said
     said = prose(reportgen.report("penguins", "body_mass_g ~ species", "body_mass_g ~ species + sex"))
     assert "to prefer" not in said and "On the 333 rows that both have" in said
+
+
+def test_a_model_that_wins_on_aic_through_one_row_is_not_preferred():
+    frame = random_frame(3, 60).assign(y=lambda f: f.y - 2 * f.x2)
+    frame.loc[40, ["x2", "y"]] = 40, 12
+    said = prose(reportgen.report(frame, "y ~ x1", "y ~ x1 + x2"))
+    assert "Model 1 is the safer one for prediction. AIC favours Model 2" in said

@@ -95,6 +95,11 @@ def test_a_glob_whose_files_differ_in_order_and_case(write, tmp_path):
     assert "part3.csv" in refusal(tmp_path / "part*.csv", FORMULA)
 
 
+def test_cells_merged_down_a_column(tmp_path):
+    DATA.set_index(["river", "town"]).sort_index().to_excel(path := tmp_path / "data.xlsx", merge_cells=True)
+    assert_right(path)
+
+
 def test_sheets(tmp_path):
     from pandas import ExcelWriter
 
@@ -105,6 +110,13 @@ def test_sheets(tmp_path):
     assert_right(path)
     assert "sheet:" in refusal(path, "price ~ room_num")
     assert model(path, "price ~ room_num", sheet="some")["n"] == 50
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("name", ["€", "é", "m²", "±½°", "Größe", "ÀÉÎ", "“œ”", "µ–£"])
+def test_a_short_file_keeps_its_letters(write, name, encoding):
+    text = f"y;{name}\n1;2 €\n2;3 €\n4;9 €\n"
+    assert column(model(write(text.encode(encoding)), "y ~ ."), "term")[1] == name
 
 
 def test_a_named_encoding(write):

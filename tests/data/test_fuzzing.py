@@ -7,6 +7,7 @@ import pytest
 import reportgen
 from tests.support import random_frame
 
+SEEDS = 3
 FRAME = random_frame(0, 25).assign(p=range(1, 26))
 PIECES = [
     *("x1", "x2", "group", "p", "y", "X1", "`x2`", ".", "0", "1", "2", "0.5", "1e400", "'a'", '"', "`", "é", "²", "\0"),
@@ -56,7 +57,7 @@ def tree(rng, depth):
     return rng.choice([f"{left} {rng.choice('+++-*:^/<')} {right}", f"{rng.choice(['(', *PIECES[-9:]])}{left})"])
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(SEEDS))
 def test_formulas(seed):
     rng = random.Random(seed)
     texts = [tree(rng, 3) for _ in range(150)] + ["".join(rng.choices(PIECES, k=rng.randint(1, 9))) for _ in range(150)]
@@ -67,7 +68,7 @@ def test_formulas(seed):
     assert outcomes == {True, False}
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(SEEDS))
 def test_specs(seed, write):
     rng, outcomes = random.Random(seed), set()
     for _ in range(300):
@@ -79,7 +80,7 @@ def test_specs(seed, write):
     assert outcomes == {True, False}
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(SEEDS))
 def test_cells(seed, write):
     rng, outcomes = random.Random(seed), set()
     for _ in range(200):

@@ -30,6 +30,20 @@ def test_a_slope_in_the_data_s_units():
     assert "48% of the variation" in sentence("price ~ room_num", "about $6,600 from the line")
 
 
+@pytest.mark.parametrize(
+    ("unit", "amount"),
+    [
+        ("$10,000", "$91,000"),
+        ("€k", "€9,100"),
+        ("10,000s", "91,000"),
+        ("thousands of euros", "9,100 euros"),
+        ("kg", "9.10 kg"),
+    ],
+)
+def test_a_unit_with_a_multiple_is_multiplied_out(unit, amount):
+    assert f"is {amount} higher" in sentence("price ~ room_num", "room", columns={"price": {"unit": unit}})
+
+
 def test_a_logged_response_is_read_exactly():
     formula = "log(price) ~ room_num + lstat + river"
     assert "12.87% higher" in sentence(formula, "one more room")

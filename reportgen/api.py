@@ -15,12 +15,12 @@ from reportgen.document import Panel
 from reportgen.encoding import decode, read_bytes
 from reportgen.errors import WriteError, at, quoted, refusal
 from reportgen.figures.fonts import undrawable
-from reportgen.figures.gallery import draw_all, order
+from reportgen.figures.gallery import draw_all
 from reportgen.formats import results
 from reportgen.formats.files import refuse_inputs, write_all
 from reportgen.formats.html import to_html
 from reportgen.formats.page import Page
-from reportgen.formats.pdf import load_weasyprint, to_pdf
+from reportgen.formats.pdf import prepare, to_pdf
 from reportgen.helper import warm_up
 from reportgen.sections.outline import write
 from reportgen.spec.loading import Origin, make_spec
@@ -38,7 +38,7 @@ def _to_docx(report: "Report") -> bytes:
 
 
 def _to_pdf(report: "Report") -> bytes:
-    return to_pdf(report.page(lambda panels: (order(panels, "svg"), load_weasyprint())))
+    return to_pdf(report.page(prepare))
 
 
 # In the order of rendering: the PDF's layout overlaps with drawing the pictures, which the HTML then reuses.

@@ -63,7 +63,7 @@ def _run(options: argparse.Namespace, terminal: Terminal) -> int:
         return 0
     from reportgen import helper
 
-    helper.collect_garbage_rarely()
+    helper.tune_process()
     helper.warm_up()  # before this process's own imports, so that the two overlap
     from reportgen.job import Job
 

@@ -2,9 +2,11 @@
 
 import atexit
 import gc
-import importlib
+import importlib.util
 import multiprocessing
+import os
 import signal
+import sys
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, CancelledError, Future
 from contextlib import suppress
@@ -14,7 +16,6 @@ from typing import Any, Generic, TypeVar
 import loky
 
 T = TypeVar("T")
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 @cache
@@ -31,7 +32,7 @@ class Task(Generic[T]):
         if cores() > 1 and not multiprocessing.current_process().daemon:
             with suppress(OSError, BrokenExecutor):
                 # loky starts a fresh interpreter without re-running the caller's script, so that needs no guard.
-                executor = loky.get_reusable_executor(1, timeout=3600, initializer=_start, env=_ONE_THREAD)
+                executor = loky.get_reusable_executor(1, timeout=3600, initializer=_start)
                 self._future = executor.submit(function, *arguments)
 
     def take_back(self) -> None:
@@ -50,7 +51,7 @@ class Task(Generic[T]):
 
 def warm_up() -> None:
     """Starts the slowest import."""
-    Task(_import, "statsmodels.regression.linear_model")
+    Task(_import_statsmodels)
 
 
 def stop() -> None:
@@ -59,16 +60,23 @@ def stop() -> None:
         child.terminate()
 
 
-def collect_garbage_rarely() -> None:
-    """Imports and page layout make millions of lasting objects; scanning them over and over costs a third of a run."""
+def tune_process() -> None:
+    """For a process that is ours alone, before its heavy imports."""
+    # Imports and page layout make millions of lasting objects; scanning them over and over costs a third of a run.
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
+    # BLAS threads would go unused, but they spin on the other core as they start.
+    os.environ.update(dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"))
 
 
-def _import(module: str) -> None:
-    importlib.import_module(module)
+def _import_statsmodels() -> None:
+    importlib.import_module("statsmodels.regression.linear_model")
+    gc.freeze()
 
 
 def _start() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process reports an interrupt, once
-    collect_garbage_rarely()
+    tune_process()
+    # pandas and statsmodels load these if they can, and the helper never uses them. patsy stands in for formulaic.
+    unused = ("pyarrow", "formulaic") if importlib.util.find_spec("patsy") else ("pyarrow",)
+    sys.modules.update(dict.fromkeys(unused))  # type: ignore[arg-type]

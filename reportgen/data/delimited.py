@@ -165,7 +165,9 @@ class TextPiece:
     def _read_regular(self, raw: bytes) -> list[pa.Array] | None:
         """Arrow's fast reader, for a piece with one row of one width on every line."""
         has_quotes = b'"' in raw
-        if self.delimiter == SPACES or (has_quotes and self.delimiter.encode() + b' "' in raw):
+        if self.delimiter == SPACES:
+            raw = b"\n".join(b" ".join(line.split()) for line in raw.splitlines())
+        elif has_quotes and self.delimiter.encode() + b' "' in raw:
             return None
         width = len(self.layout.names)
         fields = [str(index) for index in range(width + self._ends_with_delimiter(raw, width))]

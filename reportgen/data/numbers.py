@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 # Missing in a column of any type.
@@ -32,12 +33,13 @@ _ACCOUNTING_ZERO = re.compile(rf"({_CURRENCY}) ?-|- ?({_CURRENCY})")
 # East Asian keyboards type full-width digits, letters and signs.
 NARROWED = {code + 0xFEE0: chr(code) for code in range(ord("!"), ord("~") + 1)}
 _LOOKALIKES = NARROWED | str.maketrans({"−": "-", "–": "-", "’": "'"})
+_ANY_DIGIT = str.maketrans("13456789", "2" * 8)  # the grammar tells only zero from the rest; 2 keeps m3 a unit
 
 
 def _convention(decimal: str, group: str) -> re.Pattern[str]:
     # Groups of three, or the Indian groups of two before a last group of three.
     whole = rf"[0-9]*|[1-9][0-9]{{0,2}}([{group}' ][0-9]{{3}})+|[1-9][0-9]?([{group}][0-9]{{2}})+[{group}][0-9]{{3}}"
-    return re.compile(rf"(?P<whole>{whole})([{decimal}](?P<fraction>[0-9]*))?")
+    return re.compile(rf"({whole})([{decimal}][0-9]*)?")
 
 
 _CONVENTIONS = (_convention(".", ","), _convention(",", "."))
@@ -52,24 +54,40 @@ class Numeral(NamedTuple):
         return self.comma if convention else self.point
 
 
-def read_number(text: str) -> Numeral | None:
-    """`text` has been tidied."""
-    text = text.translate(_LOOKALIKES).removeprefix("'")
-    match = _NUMBER.fullmatch(text) if len(text) < 100 else None
-    if not match:
-        zero = _ACCOUNTING_ZERO.fullmatch(text)
-        return Numeral(0, 0, zero[1] or zero[2]) if zero else None
+class _Shape(NamedTuple):
+    """Where the parts of a number stand. Cells that differ only in their digits share one."""
+
+    sign: int
+    value: slice
+    mark: slice
+    conventions: tuple[bool, ...]
+
+
+@lru_cache(maxsize=20_000)
+def _shape(text: str) -> _Shape | None:
+    if not (match := _NUMBER.fullmatch(text)):
+        return None
     negations = (match["sign"] == "-") + sum(bool(match[part]) for part in ("inner", "open", "trailing"))
-    marks = [mark for mark in match.group("before", "within", "after") if mark]
+    marks = [match.span(part) for part in ("before", "within", "after") if match[part]]
     if negations > 1 or len(marks) > 1 or bool(match["open"]) != bool(match["close"]):
         return None
-    values = []
-    for convention in _CONVENTIONS:
-        parts = convention.fullmatch(match["digits"])
-        plain = f"0{re.sub(r'[^0-9]', '', parts['whole'])}.{parts['fraction'] or 0}" if parts else ""
-        value = float(plain + (match["exponent"] or "")) if parts else math.nan
-        values.append((-value if negations else value) if math.isfinite(value) else math.nan)
-    return None if all(map(math.isnan, values)) else Numeral(values[0], values[1], "".join(marks))
+    value = slice(match.start("digits"), max(match.end("digits"), match.end("exponent")))
+    readable = tuple(bool(convention.fullmatch(match["digits"])) for convention in _CONVENTIONS)
+    return _Shape(-1 if negations else 1, value, slice(*marks[0]) if marks else slice(0), readable)
+
+
+def read_number(text: str) -> Numeral | None:
+    """`text` has been tidied."""
+    text = (text if text.isascii() else text.translate(_LOOKALIKES)).removeprefix("'")
+    if not (shape := _shape(text.translate(_ANY_DIGIT)) if len(text) < 100 else None):
+        zero = _ACCOUNTING_ZERO.fullmatch(text)
+        return Numeral(0, 0, zero[1] or zero[2]) if zero else None
+    digits = text[shape.value].replace(" ", "").replace("'", "")
+    point = float(digits.replace(",", "")) if shape.conventions[0] else math.nan
+    comma = float(digits.replace(".", "").replace(",", ".")) if shape.conventions[1] else math.nan
+    if math.isinf(point) or math.isinf(comma) or not any(shape.conventions):
+        return None
+    return Numeral(shape.sign * point, shape.sign * comma, text[shape.mark])
 
 
 def is_currency(mark: str) -> bool:

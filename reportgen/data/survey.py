@@ -122,19 +122,26 @@ def _read_words(cells: Cells, declared_missing: frozenset[str], profile: Profile
     if cells.codes is None or not cells.words:
         return readings
     counts = np.bincount(cells.codes + 1, minlength=len(cells.words) + 1)[1:].tolist()
-    kinds = np.full(len(cells.words), "word", dtype=object)
+    kinds, numerals = np.full(len(cells.words), "word", dtype=object), {}
     for index, (word, count) in enumerate(zip(cells.words, counts, strict=True)):
         if count and len(profile.spellings) <= MOST_SPELLINGS:
             profile.spellings[word] += count
-        if not count or fold(word) in declared_missing or word.casefold() in MISSING_AMONG_NUMBERS:
+        if (
+            not count
+            or (declared_missing and fold(word) in declared_missing)
+            or word.casefold() in MISSING_AMONG_NUMBERS
+        ):
             kinds[index] = "missing"
             profile.missing[word] += count
         elif numeral := read_number(word):
-            kinds[index], readings[index] = "number", numeral[:2]
+            numerals[index] = numeral[:2]
+            if numeral.mark not in profile.marks:
+                profile.seen[f"mark {numeral.mark}"] = word
             profile.marks[numeral.mark] += count
-            profile.seen.setdefault(f"mark {numeral.mark}", word)
         elif looks_like_date(word):
             kinds[index] = "date"
+    if numerals:
+        kinds[list(numerals)], readings[list(numerals)] = "number", list(numerals.values())
     if len(dated := np.flatnonzero(kinds == "date")):
         readings[dated] = read_dates([cells.words[index] for index in dated])
         kinds[dated[np.isnan(readings[dated]).all(axis=1)]] = "word"

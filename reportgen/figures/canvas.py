@@ -20,6 +20,7 @@ _SETTINGS: dict[Any, Any] = {
     "text.parse_math": False,  # two dollar signs in a label are money
     "svg.fonttype": "none",
     "svg.hashsalt": "reportgen",
+    "path.simplify_threshold": 0.2,  # of a point; the PDF's time goes by the number of vertices
     "figure.frameon": False,
     "axes.linewidth": 0.6,
     "lines.linewidth": 1.3,

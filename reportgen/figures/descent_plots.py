@@ -46,7 +46,7 @@ def contours(axes: Axes, grid: Grid, path: Array, best: Array, labels: Labels) -
 
 def bowl(axes: Any, grid: Grid, path: Array, losses: Array, labels: Sequence[str]) -> None:
     axes.computed_zorder = False
-    axes.plot_wireframe(*grid, color=BLUE, linewidth=0.4, rcount=14, ccount=14)
+    axes.plot_wireframe(*(part[::2, ::2] for part in grid), color=BLUE, linewidth=0.4, rcount=14, ccount=14)
     _steps(axes, *path.T, losses)
     axes.set(**{f"{axis}label": style.shortened(label, 1.4) for axis, label in zip("xyz", labels, strict=True)})
     axes.view_init(26, -62)

@@ -50,7 +50,7 @@ def to_print_html(page: Page) -> tuple[str, dict[str, Callable[[], bytes]]]:
 
 
 def _render(page: Page, picture: object, fonts: Mapping[tuple[str, str, str], str], for_screen: bool) -> str:
-    return _template().render(
+    return load_template().render(
         document=page.document,
         paper=page.paper,
         # In CSS, \3c is "<", so a user's styles cannot close their element.
@@ -63,7 +63,7 @@ def _render(page: Page, picture: object, fonts: Mapping[tuple[str, str, str], st
 
 
 @cache
-def _template() -> jinja2.Template:
+def load_template() -> jinja2.Template:
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )

@@ -1,14 +1,19 @@
 """HTML to PDF, through WeasyPrint or, where that cannot load, an installed browser."""
 
 import contextlib
+import ctypes.util
+import importlib
 import io
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any
 
+from reportgen.document import Panel
 from reportgen.errors import WriteError
+from reportgen.figures.gallery import order
 from reportgen.formats.browser import find_browser, print_to_pdf
-from reportgen.formats.html import to_html, to_print_html
+from reportgen.formats.html import load_template, to_html, to_print_html
 from reportgen.formats.page import Page
 from reportgen.progress import announce
 
@@ -19,14 +24,32 @@ _INSTALL = {
 }
 
 
+@contextlib.contextmanager
+def _without_library_search() -> Iterator[None]:
+    """WeasyPrint tries its libraries' Windows names first, and on Linux each miss runs the compiler and the linker."""
+    search = ctypes.util.find_library
+    ctypes.util.find_library = lambda name: None
+    try:
+        yield
+    finally:
+        ctypes.util.find_library = search
+
+
+@cache
 def load_weasyprint() -> Any:
     """None where its system library is missing, in which case it prints a banner and raises."""
-    try:
-        with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
-            import weasyprint
-    except (OSError, ImportError):
-        return None
-    return weasyprint
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+        for way in (_without_library_search, contextlib.nullcontext)[sys.platform != "linux" :]:
+            with contextlib.suppress(OSError, ImportError), way():
+                return importlib.import_module("weasyprint")
+    return None
+
+
+def prepare(panels: Sequence[Panel]) -> None:
+    """What can be done before the text is final."""
+    order(panels, "svg")
+    load_template()
+    load_weasyprint()
 
 
 def to_pdf(page: Page) -> bytes:

@@ -76,7 +76,7 @@ def curve_along(
     within: Array | None = None,
 ) -> Curve:
     values = model.kept.values[column] if within is None else within
-    grid = np.linspace(values.min(), values.max(), 120)
+    grid = np.linspace(values.min(), values.max(), 80)
     rows = model.rows_along(column, grid, others)
     with np.errstate(all="ignore"):
         fitted = np.where(model.fit.is_estimable(rows), model.fit.predict(rows), np.nan)

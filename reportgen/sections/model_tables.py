@@ -12,10 +12,11 @@ from reportgen.sections.context import Context, joined
 from reportgen.wording import digits
 from reportgen.wording.differences import f_clause
 from reportgen.wording.digits import NBSP, UNDEFINED, fixed, precise
-from reportgen.wording.grammar import in_quotes, listed, when
+from reportgen.wording.grammar import counted, in_quotes, listed, when
 from reportgen.wording.whole_model import R_SQUARED
 
 _MOST_IN_EQUATION = 20
+_MOST_IN_ANOVA = 30
 
 
 def symbol(variable: Expression) -> str:
@@ -157,8 +158,11 @@ def anova_table(result: ModelResult, context: Context) -> Table | None:
             digits.p_value(row.test.p_value),
             *when(has_vif, [precise(result.vif[row.term], 3)]),
         ]
-        for row in result.anova
+        for row in result.anova[:_MOST_IN_ANOVA]
     ]
+    if rest := result.anova[_MOST_IN_ANOVA:]:
+        df, total = sum(row.test.df for row in rest), sum(row.sum_of_squares for row in rest)
+        rows.append([counted(len(rest), "more term"), str(df), squares(total), squares(total / df), "", "", ""])
     rows.append(
         ["Residuals", digits.count(fit.df), squares(fit.rss), squares(fit.rss / fit.df), "", "", *when(has_vif, [""])]
     )

@@ -32,8 +32,8 @@ class Frame:
         return len(self.rows)
 
     def take(self, which: Array | slice) -> "Frame":
-        if isinstance(which, np.ndarray) and which.dtype == bool and which.all():
-            return self
+        if isinstance(which, np.ndarray) and which.dtype == bool:
+            return self if which.all() else self.take(np.flatnonzero(which))
         return Frame({name: column[which] for name, column in self.values.items()}, self.rows[which])
 
     @staticmethod

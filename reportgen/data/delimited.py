@@ -118,13 +118,13 @@ def _fitness(text: str, delimiter: str) -> float:
 def _boundaries(path: Path, start: int) -> Iterator[int]:
     """Cuts at line ends that are outside quotes."""
     yield start
-    size = path.stat().st_size
+    size, raw = path.stat().st_size, bytearray(PIECE_BYTES)
     with path.open("rb") as file:
         file.seek(start)
         while size - file.tell() > PIECE_BYTES:
-            raw = file.read(PIECE_BYTES) + file.readline(limits.LINE_BYTES)
+            file.readinto(raw)
+            quotes = (raw.count(b'"') if b'"' in raw else 0) + file.readline(limits.LINE_BYTES).count(b'"')
             cut = file.tell()
-            quotes = raw.count(b'"') if b'"' in raw else 0
             while quotes % 2 and file.tell() - cut < limits.LINE_BYTES and (line := file.readline(limits.LINE_BYTES)):
                 quotes += line.count(b'"')
             if quotes % 2:

@@ -171,7 +171,7 @@ class _Body:
         above = top + np.flatnonzero(self.kept[top:index])
         if strict and (len(above) < 5 or (len(cells) == 1 and len(self.columns) == 1)):
             return 0
-        dwarfs = any(self._dwarfs(numeral, position, above[-_NEIGHBOURS:]) for position, numeral in cells.items())
+        dwarfs = 2 * sum(self._dwarfs(numeral, at, above[-_NEIGHBOURS:]) for at, numeral in cells.items()) >= len(cells)
         if strict and len(above) > _NEIGHBOURS and not dwarfs:
             return 0  # which spares adding up a long table for its ordinary last row
         hits = 0
@@ -196,7 +196,7 @@ class _Body:
     def _dwarfs(self, numeral: Numeral, position: int, neighbours: Array) -> bool:
         start, end = (int(neighbours[0]), int(neighbours[-1]) + 1) if len(neighbours) else (0, 0)
         nearby = _as_numbers(self.columns[position][start:end])[neighbours - start]
-        return bool((np.abs(numeral[:2]) > 2 * np.fmax.reduce(np.abs(nearby), axis=0, initial=0)).any())
+        return not (np.abs(numeral[:2]) <= 2 * np.fmax.reduce(np.abs(nearby), axis=0, initial=0)).any()
 
     @cached_property
     def _earlier_sums(self) -> list[dict[int, Array]]:

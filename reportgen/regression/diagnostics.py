@@ -133,8 +133,9 @@ def grouping_gain(fit: Fit, kept: Problem, measures: RowMeasures, indicators: Ar
 
 def spread_by_fifth(measures: RowMeasures, along: Array) -> Array:
     """The root mean square of the residuals in each fifth of the rows, from low to high values of `along`."""
-    edges = np.unique(np.quantile(along, [0.2, 0.4, 0.6, 0.8]))
-    groups = np.searchsorted(edges, along)
+    # numpy sorts faster than it selects four quantiles, or searches for each value.
+    edges = np.unique(np.sort(along)[(len(along) - 1) * np.arange(1, 5) // 5])
+    groups = (along > edges[:, None]).sum(axis=0, dtype=np.int8)
     counts = np.bincount(groups)
     return np.sqrt(np.bincount(groups, measures.residuals**2)[counts > 1] / counts[counts > 1])
 

@@ -115,7 +115,7 @@ class Fit:
 
     def shifted(self, rows: Array) -> Array:
         """Rows of the design, or contrasts between them, in the coordinates of Z and for all columns."""
-        return rows - rows[:, :1] * self.shift[:-1] if self.intercept else rows
+        return (rows.T - self.shift[:-1, None] * rows[:, 0]).T if self.intercept else rows
 
     def working(self, rows: Array) -> Array:
         shifted = self.shifted(rows)

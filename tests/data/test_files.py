@@ -139,6 +139,11 @@ def test_damage_is_refused(text, words, write):
     assert words in refusal(write(text), FORMULA)
 
 
+def test_an_ordinary_last_row_does_not_have_the_file_read_again(write, small_chunks, monkeypatch):
+    monkeypatch.setattr("reportgen.data.delimited.TextPiece._earlier", lambda piece: pytest.fail("read again"))
+    assert_right(write(CLEAN))
+
+
 def test_subtotals_in_many_chunks(write, small_chunks):
     lines = ["town,price,room_num,river,tax"]
     for start in range(0, 506, 11):

@@ -50,11 +50,11 @@ def _after_the_units(cell: str) -> float:
     return _ems(match[1]) if match else 0
 
 
-def _column(table: Table, index: int) -> tuple[float, float, list[float]]:
+def _column(table: Table, index: int, aligned: bool) -> tuple[float, float, list[float]]:
     """The least and the comfortable width, and each cell's padding. A heading may wrap between its words."""
     heading, cells = table.header[index], [row[index] for row in table.rows]
     paddings = [0.0] * len(cells)
-    if index >= table.text_columns:
+    if aligned and index >= table.text_columns:
         tails = [_after_the_units(cell) for cell in cells]
         paddings = [round(max(tails) - tail, 2) for tail in tails]
     body = max((_ems(cell) + padding for cell, padding in zip(cells, paddings, strict=True)), default=0)
@@ -74,8 +74,12 @@ def _widths(least: list[float], comfortable: list[float], page: float) -> list[f
 
 
 def parts(table: Table) -> Iterator[Part]:
-    """A table too wide for the page is cut by columns, and its first column is repeated."""
-    least, comfortable, paddings = zip(*(_column(table, index) for index in range(len(table.header))), strict=True)
+    """A table too wide for the page gives up its aligned points. If that is not enough, it is cut by columns."""
+    for aligned in (True, False):
+        columns = (_column(table, index, aligned) for index in range(len(table.header)))
+        least, comfortable, paddings = zip(*columns, strict=True)
+        if sum(least) <= _DENSE_PAGE_EMS:
+            break
     groups: list[list[int]] = [[0]]
     for index in range(1, len(least)):
         if len(groups[-1]) > 1 and sum(least[column] for column in groups[-1]) + least[index] > _DENSE_PAGE_EMS:

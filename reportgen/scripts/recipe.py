@@ -94,7 +94,7 @@ class Recipe:
         self.fields: dict[str, Field] = {}
         for name in dict.fromkeys(name for model in self.models for name in model.plan.selection.columns):
             identifier = re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_")[:40]
-            identifier = identifier if re.match("[A-Za-z]", identifier) else f"x{identifier}"
+            identifier = identifier if re.match("[A-Za-z]", identifier) else f"x{identifier or len(self.fields) + 1}"
             while identifier in _RESERVED or any(identifier == field.identifier for field in self.fields.values()):
                 identifier += "_"
             self.fields[name] = Field(data.columns[name], identifier, data.table.names.index(name))

@@ -14,7 +14,7 @@ from reportgen.sections.context import Context, joined, sample_note
 from reportgen.wording import digits
 from reportgen.wording.digits import NBSP, fixed, precise
 from reportgen.wording.findings import message
-from reportgen.wording.grammar import agree, capitalised, counted, listed, number_word, when
+from reportgen.wording.grammar import agree, capitalised, counted, listed, mid_sentence, number_word, when
 
 _UNUSUAL_ROWS = 3
 _MOST_RETESTS = 8
@@ -33,7 +33,7 @@ def checks(result: ModelResult, context: Context) -> list[Block]:
 
 
 def _findings(result: ModelResult, context: Context) -> list[Block]:
-    items = []
+    items, repeated = [], []
     for finding in context.analysis.own_findings[result]:
         if not isinstance(finding.facts, _TOLD_ELSEWHERE):
             text = message(finding.facts, result, context.words)
@@ -46,7 +46,8 @@ def _findings(result: ModelResult, context: Context) -> list[Block]:
             if context.first_time(text.seen):
                 items.append(joined(bold(text.headline + when(text.headline[-1] != "?", ".")), *parts))
             else:
-                items.append(f"{bold(text.headline.rstrip('?'))}, as in an earlier model.")
+                repeated.append(mid_sentence(text.headline.rstrip("?")))
+    items += when(repeated, [f"{bold('As in an earlier model:')} {listed(repeated)}."])
     found = {type(finding.facts) for finding in context.analysis.own_findings[result]}
     kinds = {
         f.Curvature: "curvature",

@@ -145,6 +145,8 @@ def _normal_equations(result: ModelResult) -> list[Block]:
     model, fit = result.model, result.model.fit
     raw = fit.factor.shifted_to(np.zeros_like(fit.factor.shift))[:, int(not fit.intercept) :][:, [*fit.kept, -1]]
     products, count = raw.T @ raw, _MOST_IN_MATRIX if fit.rank <= _MOST_IN_MATRIX else _MOST_IN_MATRIX - 1
+    lengths = np.linalg.norm(raw, axis=0)
+    products[np.abs(products) < 1e-13 * np.outer(lengths, lengths)] = 0  # rounding, where dummies never meet
     is_cut = count < fit.rank
 
     def matrix(values: list[list[float]], wide: bool = False) -> Matrix:

@@ -56,7 +56,7 @@ def with_article(phrase: str) -> str:
 
 def mid_sentence(label: str) -> str:
     """ "Sale price" becomes "sale price"; a label with more capitals probably holds a name."""
-    return label[0].lower() + label[1:] if re.fullmatch(r"[A-Z][a-z][^A-Z]*", label) else label
+    return label[0].lower() + label[1:] if re.fullmatch(r"([A-Z][a-z]|A )[^A-Z]*", label) else label
 
 
 def capitalised(text: str) -> str:

@@ -12,7 +12,7 @@ from reportgen.formula.expression import LEARNING, Binary, Call, Expression, is_
 from reportgen.wording import digits
 from reportgen.wording.differences import amount, f_clause, interval, spans
 from reportgen.wording.digits import NBSP
-from reportgen.wording.grammar import agree, capitalised, listed, number_word, when
+from reportgen.wording.grammar import agree, capitalised, counted, listed, number_word, when
 from reportgen.wording.interpretation import figures_to_tell
 from reportgen.wording.vocabulary import Vocabulary
 
@@ -222,6 +222,8 @@ def unread(result: ModelResult, shown: int) -> list[str]:
     rest = result.unread + len(result.readings) - shown
     if not rest:
         return []
+    if shown < len(result.readings):
+        return [f"The table has the other {agree(rest, 'predictor', counted(rest, 'predictor', True))}."]
     return [
         f"These are the {number_word(shown)} predictors that move the fitted value most across the data; "
         f"the table has {agree(rest, 'the other one', 'the other ' + number_word(rest))}."

@@ -8,6 +8,7 @@ import pytest
 import weasyprint
 
 import reportgen
+from reportgen.formats.tables import parts
 from tests import awkward
 from tests.support import command, pdf_pages
 
@@ -51,6 +52,13 @@ def test_nothing_runs_off_the_page(pdf_of, make, monkeypatch):
         texts = [box for box in area.descendants() if hasattr(box, "text")]
         assert [box.text for box in texts if box.position_x + box.width > area.margin_left + area.width + 12] == []
     assert len(pages) <= 24
+
+
+def test_eight_models_stand_in_one_table():
+    (table,) = (
+        block for block in awkward.eight_models().page().document.walk() if getattr(block, "key", "") == "side-by-side"
+    )
+    assert len(list(parts(table))) == 1
 
 
 def test_text_stays_text(pdf_of):

@@ -85,7 +85,9 @@ def _from_columns(source: Source, location: str, stem: str) -> str:
             raise refusal(problem.what, problem.fix, problem.where)
         raise refusal("No column holds numbers that vary, so there is nothing to predict.", where=source.name)
     response = next((column for column in numbers if _LIKELY_RESPONSE.search(fold(column.name))), numbers[-1])
-    predictors = _predictors([column for column in usable if column is not response], dataset.rows)
+    # A column such as log_price or price_per_m2 is the response in another form.
+    echoes = [c for c in usable if c is response or (len(response.name) > 3 and fold(response.name) in fold(c.name))]
+    predictors = _predictors([column for column in usable if column not in echoes], dataset.rows)
     formulas = [
         f"{typed(response.name)} ~ {' + '.join(typed(c.name) for c in chosen) or 1}"
         for chosen in (predictors[:1], predictors)

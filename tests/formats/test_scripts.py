@@ -97,7 +97,7 @@ print <- function(shown) {
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize(("index", "run"), enumerate([in_python, in_r]))
+@pytest.mark.parametrize(("index", "run"), [(0, in_python), (1, in_r)])
 @pytest.mark.parametrize("make", [tidy, with_gaps, messy, workbook, stata, several_files, hostile])
 def test_script(make, index, run, tmp_path):
     report = make(tmp_path)

@@ -12,7 +12,7 @@ from reportgen import limits
 from reportgen.analysis.run import Analysis, analyse
 from reportgen.data.source import Source, find_source
 from reportgen.document import Panel
-from reportgen.encoding import decode, read_bytes
+from reportgen.encoding import decode, read_bytes, typed_path
 from reportgen.errors import WriteError, at, quoted, refusal
 from reportgen.figures.fonts import undrawable
 from reportgen.figures.gallery import draw_all
@@ -132,7 +132,7 @@ def build(spec: Spec, origin: Origin, source: Source | None = None, runner: Runn
         with at("data"):
             source = source or find_source(spec.data, origin.folder)
         if spec.output.stylesheet:
-            inputs.append(path := origin.folder / spec.output.stylesheet)
+            inputs.append(path := origin.folder / typed_path(spec.output.stylesheet))
             raw = read_bytes(path, limits.SPEC_BYTES + 1)
             limits.enforce(len(raw), limits.SPEC_BYTES, "bytes in this stylesheet", where=str(path))
             stylesheet = decode(raw, str(path))

@@ -1,7 +1,6 @@
 """The command: arguments and exit status. Heavy imports wait until the spec has been accepted."""
 
 import argparse
-import json
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -63,8 +62,7 @@ def _run(options: argparse.Namespace, terminal: Terminal) -> int:
         return 0
     from reportgen import helper
 
-    helper.tune_process()
-    helper.warm_up()  # before this process's own imports, so that the two overlap
+    helper.start()  # before this process's own imports, so that the two overlap
     from reportgen.job import Job
 
     job = Job(options.source, options.formulas, options.output, options.formats, options.force, options.scheduler)
@@ -82,9 +80,8 @@ def _init(terminal: Terminal, data: str) -> None:
     from reportgen.scaffold import write_starter_spec
 
     path = write_starter_spec(data)
-    terminal.result(
-        f"Wrote {path}. Edit it if you like, then run: reportgen {json.dumps(str(path)) if ' ' in str(path) else path}"
-    )
+    typed = f'"{path}"' if " " in str(path) else path
+    terminal.result(f"Wrote {path}. Edit it if you like, then run: reportgen {typed}")
 
 
 def _datasets(terminal: Terminal, name: str = "") -> None:

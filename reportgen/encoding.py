@@ -1,6 +1,7 @@
-"""Bytes to text, for specs, stylesheets and data files."""
+"""From a typed path to bytes, and from bytes to text, for specs, stylesheets and data files."""
 
 import math
+import os
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -25,3 +26,8 @@ def read_bytes(path: Path, most: int = -1, start: int = 0) -> bytes:
             return file.read(most)
     except OSError as error:
         raise refusal(f"The file cannot be read: {error.strerror}.", "Check its name and folder.", str(path)) from None
+
+
+def typed_path(text: str) -> Path:
+    """With either kind of slash. Path.expanduser would raise on a name that merely starts with ~."""
+    return Path(os.path.expanduser(text.replace("\\", "/")))  # noqa: PTH111

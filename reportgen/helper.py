@@ -32,7 +32,7 @@ class Task(Generic[T]):
         if cores() > 1 and not multiprocessing.current_process().daemon:
             with suppress(OSError, BrokenExecutor):
                 # loky starts a fresh interpreter without re-running the caller's script, so that needs no guard.
-                executor = loky.get_reusable_executor(1, timeout=3600, initializer=_start)
+                executor = loky.get_reusable_executor(1, timeout=3600, initializer=_set_up_helper)
                 self._future = executor.submit(function, *arguments)
 
     def take_back(self) -> None:
@@ -54,13 +54,22 @@ def warm_up() -> None:
     Task(_import_statsmodels)
 
 
+def start() -> None:
+    """For the start of a command."""
+    _tune_process()
+    # The helper inherits this, or an early Ctrl-C would catch it starting up and print its traceback.
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    warm_up()
+    signal.signal(signal.SIGINT, handler)
+
+
 def stop() -> None:
     """For the end of a command, which need not wait for work that nobody will use."""
     for child in multiprocessing.active_children():
         child.terminate()
 
 
-def tune_process() -> None:
+def _tune_process() -> None:
     """For a process that is ours alone, before its heavy imports."""
     # Imports and page layout make millions of lasting objects; scanning them over and over costs a third of a run.
     gc.set_threshold(1_000_000)
@@ -74,9 +83,9 @@ def _import_statsmodels() -> None:
     gc.freeze()
 
 
-def _start() -> None:
+def _set_up_helper() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process reports an interrupt, once
-    tune_process()
+    _tune_process()
     # pandas and statsmodels load these if they can, and the helper never uses them. patsy stands in for formulaic.
     unused = ("pyarrow", "formulaic") if importlib.util.find_spec("patsy") else ("pyarrow",)
     sys.modules.update(dict.fromkeys(unused))  # type: ignore[arg-type]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from reportgen.encoding import typed_path
 from reportgen.errors import quoted, refusal, suggestion
 from reportgen.progress import announce
 from reportgen.spec.loading import Origin, make_spec
@@ -37,7 +38,7 @@ class Job:
         for kind in formats:
             if kind not in FORMATS:
                 raise refusal(f"There is no format {quoted(kind)}.", suggestion(kind, FORMATS, "formats"), "-f")
-        folder = self.folder or origin.folder / Path(spec.output.folder.replace("\\", "/")).expanduser()
+        folder = self.folder or origin.folder / typed_path(spec.output.folder)
         return spec, origin, [folder / f"{stem_of(self.source)}.{kind}" for kind in dict.fromkeys(formats)]
 
     def build(self, spec: Spec, origin: Origin) -> "Report":

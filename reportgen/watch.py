@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from reportgen.data.source import find_source
+from reportgen.encoding import typed_path
 from reportgen.errors import Refusal
 from reportgen.job import Job, summarise
 from reportgen.preview import Preview
@@ -62,7 +63,7 @@ class _Inputs:
         self._seen: Stamps = {}
 
     def follow(self, data: str, folder: Path, stylesheet: str | None) -> None:
-        self._fixed[1:] = [folder / stylesheet] if stylesheet else []
+        self._fixed[1:] = [folder / typed_path(stylesheet)] if stylesheet else []
         self._data = (data, folder)
         # What was stamped before the spec was read keeps its stamp, so that a save in between is not missed.
         self._seen = {path: self._seen.get(path, stamp) for path, stamp in self._stamps().items()}

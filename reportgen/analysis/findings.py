@@ -110,6 +110,12 @@ class PileUp:
 
 
 @dataclass(frozen=True)
+class ClusterAsPredictor:
+    code: ClassVar[str] = "cluster_as_predictor"
+    column: str
+
+
+@dataclass(frozen=True)
 class FewClusters:
     code: ClassVar[str] = "few_clusters"
 
@@ -148,6 +154,7 @@ Facts = (
     Disagreement
     | PerfectFit
     | Sentinel
+    | ClusterAsPredictor
     | Fragile
     | InfluentialRow
     | Redundant

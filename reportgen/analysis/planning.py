@@ -16,7 +16,7 @@ from reportgen.errors import Problems, Refusal, at, quoted, refusal
 from reportgen.formula.arithmetic import parse_condition, parse_expression
 from reportgen.formula.binding import bind, bind_formula
 from reportgen.formula.expression import Expression, Name, columns_in
-from reportgen.formula.names import Names
+from reportgen.formula.names import Names, fold
 from reportgen.formula.terms import Formula, parse_formula
 from reportgen.spec.schema import Clustered, ModelSpec, Spec
 from reportgen.workers import Runner
@@ -43,7 +43,9 @@ class Plan:
 
 def make_plan(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Plan:
     formulas = " ".join(model.formula for model in spec.models)
-    hints = Hints(tuple(spec.header or ()) or None, formulas[: limits.SPEC_BYTES // 10], spec.sheet, spec.encoding)
+    numbers = frozenset(fold(name) for name, column in spec.columns.items() if column.type == "number")
+    header = tuple(spec.header or ()) or None
+    hints = Hints(header, formulas[: limits.SPEC_BYTES // 10], spec.sheet, spec.encoding, numbers)
     table = read_table(source, hints, scratch)
     names = Names(table.names)
     problems = Problems()

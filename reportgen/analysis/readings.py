@@ -103,8 +103,8 @@ def landmarks(values: Array, shares: Sequence[float]) -> list[float]:
         return [low]
     digits = -math.floor(math.log10(gap / 2))
     digits = min(digits, 0) if np.all(values % 1 == 0) else digits
-    rounded = (round(mark, digits) for mark in marks.tolist())
-    return sorted({new if low <= new <= high else old for new, old in zip(rounded, marks.tolist(), strict=True)})
+    choices = ([*(round(mark, digits + more) for more in range(4)), mark] for mark in marks.tolist())
+    return sorted({next(value for value in options if low <= value <= high) for options in choices})
 
 
 def settings_of(model: Fitted, column: str, most: int = _MOST_SETTINGS) -> list[float]:
@@ -137,17 +137,12 @@ def _read(model: Fitted, subject: Expression, positions: list[int]) -> Reading:
     if shape == "levels" and not model.formula.intercept and not partners:
         # With no intercept the coefficients may be the levels' own means, and the question is whether those differ.
         rows = model.rows_for([{column: end} for _, end in pairs]) - model.rows_for([{column: pairs[0][0]}])
-        test = model.inference.test_contrasts(rows[model.fit.is_estimable(rows)])
+        test = model.inference.test_span(rows)
     reading = Reading(subject, shape, step, (), test)
     settings: list[float | None] = [None]
     if partners:
-        together = [p for term in shared if partners[0] in columns_in(*term) for p in model.design.positions[term]]
-        reading = replace(
-            reading,
-            partner=partners[0],
-            also_held=tuple(partners[1:]),
-            interaction_test=model.inference.joint_test(together),
-        )
+        varies = _interaction_test(model, column, partners[0])
+        reading = replace(reading, partner=partners[0], also_held=tuple(partners[1:]), interaction_test=varies)
         # Many levels or a curve, at several settings each, would bury the reader.
         settings = [*settings_of(model, partners[0])] if len(pairs) == 1 else [model.typical[partners[0]]]
         if shape == "curve" and is_grouping(model, partners[0]):
@@ -161,6 +156,21 @@ def _read(model: Fitted, subject: Expression, positions: list[int]) -> Reading:
     comparisons = tuple(Comparison(*where, e) for where, e in zip(grid, estimates, strict=True))
     reading = replace(reading, comparisons=comparisons)
     return _with_slopes(model, column, reading) if shape == "curve" and not partners else reading
+
+
+def _interaction_test(model: Fitted, column: str, partner: str) -> Test:
+    """That differences along one are the same at every value of the other, however the terms are coded."""
+
+    def grid(name: str) -> list[float]:
+        if factor := model.factor_of(name):
+            return [level.value for level in model.design.levels[factor]]
+        return sorted(set(np.quantile(model.kept.values[name], np.linspace(0, 1, 7), method="nearest").tolist()))
+
+    own, other = grid(column), grid(partner)
+    rows = model.rows_for([{column: a, partner: b} for a in own for b in other]).reshape(len(own), len(other), -1)
+    with np.errstate(invalid="ignore"):
+        differences = rows[1:] - rows[:1]
+        return model.inference.test_span((differences[:, 1:] - differences[:, :1]).reshape(-1, model.fit.width))
 
 
 def _pairs(model: Fitted, column: str) -> tuple[Shape, float, list[tuple[float, float]]]:

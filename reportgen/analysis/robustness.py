@@ -48,6 +48,12 @@ class Survival:
         return [retest for retest in self.retests if retest.own.excludes_zero]
 
     @property
+    def masked(self) -> list[Retest]:
+        """Those that only the most influential row keeps from being clearly significant."""
+        hidden = (r for r in self.retests if r.own.is_tested and not r.own.excludes_zero)
+        return [r for r in hidden if r.without and r.without.excludes_zero and r.without.p_value < r.own.p_value / 5]
+
+    @property
     def changed(self) -> list[Retest]:
         return [retest for retest in self.retests if retest.fails_hc3 or retest.fails_without]
 

@@ -16,7 +16,7 @@ _PLAIN = r"^[-+]?([0-9]+M?[0-9]*|M[0-9]+)([eE][-+]?[0-9]{1,2})?$"
 _PROVES_DECIMAL = r"M[0-9]{0,2}$|M[0-9]{4}|^[-+]?0?M|[0-9]{4}M|M.*[eE]"
 _LOOK_FIRST_AT = 200  # cells; nearly always enough to prove the decimal mark
 
-Form = Literal["native", "whole", "point", "comma", "ambiguous", "date"]
+Form = Literal["native", "whole", "point", "comma", "ambiguous", "grouped", "date"]
 
 
 @dataclass(frozen=True)
@@ -92,6 +92,9 @@ def _form(plain: pa.Array, mark: str) -> tuple[Form, str]:
     if proof := _first_match(plain, _PROVES_DECIMAL, mark):
         return "point" if mark == "." else "comma", proof
     example = _first_match(plain, "M", mark)
+    # A program that keeps the zeros of 1.100 would not write 950 beside it, unless the point marks thousands.
+    if _first_match(plain, "M[0-9]{2}0$", mark) and _first_match(plain, "^-?[0-9]{3}$", mark):
+        return "grouped", example
     return "ambiguous" if example else "whole", example
 
 

@@ -96,7 +96,7 @@ def load(table: Table, specs: Mapping[str, ColumnSpec], wanted: Sequence[str], r
             runner.map(partial(_has_na_among_numbers, names), table.pieces)
         )
 
-    facts = FileFacts(where, table.decimal, marks_missing_with_na)
+    facts = FileFacts(where, table.decimal, table.some_labels, marks_missing_with_na)
     requests = {
         name: Request(specs[name].type == "category", frozenset(map(fold, specs[name].missing or ())))
         for name in wanted

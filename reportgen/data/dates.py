@@ -13,10 +13,11 @@ _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _TIME = r"([ T]\d\d?:\d\d(:\d\d(\.\d+)?)? ?([ap]m|Z|UTC|[-+]\d\d:?\d\d)?)?"
 _DAY_OR_MONTH_FIRST = re.compile(rf"(\d\d?)([-/.])(\d\d?)\2(\d{{4}}|\d\d){_TIME}", re.IGNORECASE)
 _ONE_READING = re.compile(
-    rf"(\d{{4}}[-/.]\d\d?[-/.]\d\d?|(19|20)\d\d-(0\d|1[0-2])|\d\d?[- ]{_MONTH}[- ,]+(\d{{4}}|\d\d)"
+    rf"(\d{{4}}[-/.]\d\d?[-/.]\d\d?|(19|20)\d\d-(0\d|1[0-2])|\d\d?[- ]?{_MONTH}[- ,]*(\d{{4}}|\d\d)"
     rf"|{_MONTH}[- ](\d\d?,? )?\d{{4}}){_TIME}",
     re.IGNORECASE,
 )
+PIVOT, CENTURY = 21_915, 36_525  # in days: the start of 2030, and the century before it
 _EPOCH = np.datetime64("1970-01-01")
 
 
@@ -34,7 +35,13 @@ def read_dates(texts: Sequence[str]) -> Array:
             spelt = [_unambiguous(text, day_first=not order) for text in texts]
             stamps = pd.to_datetime(spelt, format="mixed", errors="coerce", utc=True)
         days[:, order] = (stamps.tz_localize(None).to_numpy("datetime64[us]") - _EPOCH) / np.timedelta64(1, "D")
-    return days
+    # Whatever century the parser chose, a two-digit year gets a spreadsheet's.
+    short = np.array([has_short_year(text) for text in texts])
+    return days - CENTURY * (short[:, None] & (days >= PIVOT))
+
+
+def has_short_year(text: str) -> bool:
+    return not re.search(r"\d{4}", text.split(":")[0])
 
 
 def _unambiguous(text: str, day_first: bool) -> str:
@@ -45,7 +52,7 @@ def _unambiguous(text: str, day_first: bool) -> str:
     day, month = map(int, match.group(1, 3) if day_first else match.group(3, 1))
     if not (1 <= month <= 12 and 1 <= day <= 31) or (match[2] == "." and not day_first):
         return ""
-    year = int(match[4]) + (0 if len(match[4]) == 4 else 2000 if int(match[4]) < 69 else 1900)
+    year = int(match[4]) + (0 if len(match[4]) == 4 else 2000)
     return f"{day} {'JanFebMarAprMayJunJulAugSepOctNovDec'[3 * month - 3 : 3 * month]} {year}{match[5] or ''}"
 
 

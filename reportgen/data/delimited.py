@@ -34,9 +34,10 @@ def read_delimited(path: Path, hints: Hints, scratch: Path) -> Table:
         raw_lines = [line for _ in range(3 * HEAD_ROWS) if (line := file.readline(limits.LINE_BYTES + 1))]
     limits.enforce(max(map(len, raw_lines), default=0), limits.LINE_BYTES, "bytes in one line", where=where)
     head = b"".join(raw_lines)
+    if re.search(b"[\0-\x08]", head) or re.match(rb"(?i)\s*<(!doctype|html|table|\?xml)", head):
+        fix = "Open it in the program that it is for, and save it from there as CSV."
+        raise refusal("This is not delimited text, nor a workbook, Parquet, Stata or SPSS file.", fix, where)
     text = decode(head, where)
-    if re.search("[\0-\x08]", text):
-        raise refusal("This is not a text file.", "Save the data as CSV, or give the file its true suffix.", where)
     declared = re.match(r'"?sep=(.)', text)  # Excel's own line
     delimiter = declared[1] if declared else max(_DELIMITERS, key=lambda candidate: _fitness(text, candidate))
     numbered = list(itertools.islice(_rows(text, delimiter), HEAD_ROWS))
@@ -48,8 +49,11 @@ def read_delimited(path: Path, hints: Hints, scratch: Path) -> Table:
     )
     encoding = encoding or ("utf-8" if text.encode() in head else "cp1252")
     is_regular = tuple(numbered[0][1]) == layout.names and all(len(row) == len(layout.names) for _, row in numbered)
+    width = max(len(layout.names), *(len(row) for _, row in numbered[layout.start :]))
+    bare_quotes = '"' in text and not re.search(f'(?m)(^|[{re.escape(delimiter)}]) *"', text)
     is_tidy = (
         is_regular
+        and not bare_quotes
         and (skip, delimiter, encoding) == (1, ",", "utf-8")
         and b", " not in raw_lines[0]
         and raw_lines[0].isascii()
@@ -62,7 +66,7 @@ def read_delimited(path: Path, hints: Hints, scratch: Path) -> Table:
         layout.unnamed,
         units=layout.units,
         decimal=layout.decimal or ("point" if delimiter == "," else None),
-        layout=Reading(skip, len(layout.names), delimiter, encoding, is_tidy=is_tidy),
+        layout=Reading(skip, layout.start, width, delimiter, encoding, has_bare_quotes=bare_quotes, is_tidy=is_tidy),
     )
 
 

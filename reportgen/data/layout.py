@@ -32,6 +32,7 @@ class Hints:
     formulas: str = ""
     sheet: str | None = None
     encoding: str | None = None
+    numbers: frozenset[str] = frozenset()  # the folded names of columns that are declared to be numbers
 
     def score(self, row: Row) -> int:
         """How many of a row's cells the formulas name."""
@@ -92,9 +93,12 @@ def find_layout(head: Sequence[Row], hints: Hints, where: str) -> Layout:
         unit_rows.append(rows[index])
         start = index + 1
     body = [row for index, row in rows.items() if index >= start]
+    start = next((index for index in rows if index >= start), start)
     fitted = _fit_header(header, body, bool(hints.header), where)
     names = tuple(tidy(name) or f"column {index + 1}" for index, name in enumerate(fitted))
-    units = (tidy(cell).strip("()[] ") for cell in (unit_rows[0] if unit_rows else ()))
+    units = (
+        re.sub(r"^(\W*?)'?000", r"\g<1>1000", tidy(cell).strip("()[] ")) for cell in (unit_rows[0] if unit_rows else ())
+    )
     return Layout(
         names,
         tuple(map(fold, header[: extent(header)])),
@@ -102,7 +106,7 @@ def find_layout(head: Sequence[Row], hints: Hints, where: str) -> Layout:
         numeric,
         (*skipped, *(Skipped("units", row) for row in unit_rows)),
         frozenset(name for name, typed in zip(names, fitted, strict=True) if not tidy(typed)),
-        {name: unit for name, unit in zip(names, units, strict=False) if _is_unit(unit)},
+        {name: unit for name, unit in zip(names, units, strict=False) if _is_unit(unit) and unit != name},
         _decimal_mark(body),
     )
 
@@ -119,11 +123,18 @@ def _is_data(kinds: list[CellKind], numeric: frozenset[int]) -> bool:
 
 def _is_units(row: Row, numeric: frozenset[int]) -> bool:
     cells = [tidy(cell) for index, cell in enumerate(row) if index in numeric]
+    if len(row) > 1 and [cell.strip() for cell in row] == [f"({index + 1})" for index in range(len(row))]:
+        return True  # the columns' numbers
+    cells = [re.sub(r"^\W*000s?$", "thousands", cell) for cell in cells if cell != "000"]
     return any(cell_kind(cell) == "text" for cell in cells) and not any(re.match(r"[-<>~]?\d", cell) for cell in cells)
 
 
 def _is_unit(text: str) -> bool:
-    return len(text) <= _LONGEST_UNIT and text.casefold() not in MISSING_AMONG_NUMBERS
+    return (
+        len(text) <= _LONGEST_UNIT
+        and not re.fullmatch(r"\W*\d\d?", text)
+        and text.casefold() not in MISSING_AMONG_NUMBERS
+    )
 
 
 def _header_position(
@@ -135,7 +146,7 @@ def _header_position(
     candidates = [
         index
         for index in rows
-        if (index < first_data and 2 * filled[index] > min(usual, 2))
+        if (index < first_data and 2 * filled[index] > min(usual, 2) and (scores[index] or 2 * filled[index] >= usual))
         or (index == first_data and scores[index])
         or (scores[index] >= 2 and "number" not in kinds[index])
     ]
@@ -163,6 +174,8 @@ def _fit_header(header: list[str], body: list[Row], given: bool, where: str) -> 
     if given and not used <= len(header) <= fields:
         fix = "Give one name for each column."
         raise Refusal(Problem(f"`header` has {len(header)} names, but rows have {used} values.", fix, key=("header",)))
+    if not given and re.match("#( (?!of )|$)", header[0]) and (header[0] != "#" or used == len(header) - 1):
+        header = [*filter(None, [header[0][1:].strip()]), *header[1:]]  # numpy writes its header as a comment
     if used == len(header) + 1 and _has_row_names(body):
         return ["", *header]
     return header if fields >= len(header) else header[: extent(header)]

@@ -79,6 +79,8 @@ def _shape(text: str) -> _Shape | None:
 def read_number(text: str) -> Numeral | None:
     """`text` has been tidied."""
     text = (text if text.isascii() else text.translate(_LOOKALIKES)).removeprefix("'")
+    if text[:2] == '="':  # a formula that keeps a spreadsheet from reformatting the number
+        text = text[2:].removesuffix('"')
     if not (shape := _shape(text.translate(_ANY_DIGIT)) if len(text) < 100 else None):
         zero = _ACCOUNTING_ZERO.fullmatch(text)
         return Numeral(0, 0, zero[1] or zero[2]) if zero else None

@@ -12,7 +12,7 @@ from reportgen.data.delimited import read_delimited
 from reportgen.data.layout import Hints
 from reportgen.data.table import Block, Piece, Table
 from reportgen.data.typed_files import read_frame, read_labelled, read_parquet
-from reportgen.encoding import read_bytes
+from reportgen.encoding import read_bytes, typed_path
 from reportgen.errors import Refusal, quoted, refusal, suggestion
 from reportgen.formula.names import Names, fold
 
@@ -40,7 +40,7 @@ def find_source(data: str, folder: Path) -> Source:
     if not data.isprintable() or len(data) > 1000:
         fix = "In double quotes a backslash starts an escape. Write a Windows path in single quotes, or with /."
         raise refusal(f"{quoted(data)} is not a file name.", fix)
-    typed = Path(data.replace("\\", "/")).expanduser()
+    typed = typed_path(data)
     path = folder / typed
     if path.is_file():
         return Source(path.name, (path,))
@@ -84,7 +84,7 @@ def _read_file(path: Path, hints: Hints, scratch: Path) -> Table:
         if signature == b"PAR1":
             return read_parquet(path)
         if path.suffix.casefold() in (".dta", ".sav", ".zsav"):
-            return read_labelled(path)
+            return read_labelled(path, hints)
     except Refusal:
         raise
     except Exception as error:  # each library has errors of its own for a damaged file

@@ -97,10 +97,10 @@ def survey(cells: Cells, declared_missing: frozenset[str]) -> Surveyed:
         profile.counts["date" if cells.form == "date" else "number"] += plain
         profile.counts["plain"] += plain
         profile.low, profile.high = np.fmin(profile.low, np.nanmin(numbers)), np.fmax(profile.high, np.nanmax(numbers))
-        if key := {"point": "first", "comma": "second", "ambiguous": "both"}.get(cells.form):
+        if key := {"point": "first", "comma": "second", "ambiguous": "both", "grouped": "both"}.get(cells.form):
             profile.seen[key] = cells.example
-        if cells.form == "ambiguous":
-            profile.seen["plain point"] = cells.example
+        if cells.form in ("ambiguous", "grouped"):
+            profile.seen["plain point"] = profile.seen[cells.form] = cells.example
     steps_by_one = plain == len(numbers) and (not plain or 0 <= numbers[-1] == numbers[0] + plain - 1 < 1e15)
     profile.counts_rows = bool(steps_by_one and cells.form != "date" and (np.diff(numbers) == 1).all())
     return Surveyed(cells, readings, profile)

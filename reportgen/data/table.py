@@ -51,6 +51,7 @@ class Table:
     categories: frozenset[str] = frozenset()  # columns that the file itself declares to be categories
     labels: Mapping[str, str] = field(default_factory=dict)
     units: Mapping[str, str] = field(default_factory=dict)
+    some_labels: Mapping[str, Mapping[float, str]] = field(default_factory=dict)  # where other values have none
     decimal: Decimal | None = None  # what the file as a whole suggests
     layout: "Reading | None" = None
 
@@ -60,11 +61,14 @@ class Reading:
     """How a text file or a sheet was read, for a script that reads it again."""
 
     skip: int  # lines above the first observation
+    skip_rows: int  # fewer, where a cell spans lines
     width: int
     delimiter: str = ""
     encoding: str = "utf-8"
     sheet: str = ""
     margin: int = 0  # empty columns at a sheet's left
+    merged: tuple[int, ...] = ()  # columns with cells that are merged over several rows
+    has_bare_quotes: bool = False  # as in 10" for inches, while no cell is quoted
     is_tidy: bool = False  # any program's default reader finds the same names and rows
 
 
@@ -97,3 +101,18 @@ def to_numpy(array: pa.Array) -> Array:
     if pa.types.is_boolean(array.type):
         return to_numpy(array.cast(pa.uint8())).astype(bool)
     return np.from_dlpack(array) if len(array) else np.empty(0, dtype=int)
+
+
+def starts_with_digit(cells: pa.Array) -> Array:
+    """After an optional minus sign. Read straight from Arrow's buffers, as this runs on every row."""
+    _, offsets, data = cells.buffers()
+    if not data or not len(cells):
+        return np.zeros(len(cells), dtype=bool)
+    bounds = np.frombuffer(offsets, dtype=np.int32)[cells.offset : cells.offset + len(cells) + 1]
+    text = np.frombuffer(data, dtype=np.uint8)
+    first = bounds[:-1] + (text.take(bounds[:-1], mode="clip") == ord("-"))
+    return (text.take(first, mode="clip") - np.uint8(ord("0")) < 10) & (first < bounds[1:])
+
+
+def row_at(columns: Sequence[pa.Array], index: int) -> list[str]:
+    return [column[index].as_py() for column in columns]

@@ -8,8 +8,9 @@ from typing import Any
 import pyarrow as pa
 
 from reportgen import limits
+from reportgen.data.layout import Hints
 from reportgen.data.table import CELLS_PER_PIECE, Block, Table, held_pieces
-from reportgen.formula.names import tidy
+from reportgen.formula.names import fold, tidy
 
 
 def read_parquet(path: Path) -> Table:
@@ -49,22 +50,30 @@ class ParquetPiece:
         return Block({name: table[self.stored_names[name]].combine_chunks() for name in names}, len(table))
 
 
-def read_labelled(path: Path) -> Table:
-    """Stata and SPSS. A column whose every value has a label becomes a category of those labels."""
+def read_labelled(path: Path, hints: Hints) -> Table:
+    """Stata and SPSS. A column whose every value has a label becomes a category, unless the spec wants its codes."""
     import pyreadstat
 
     is_stata = path.suffix.casefold() == ".dta"
     frame: Any
     frame, about = (pyreadstat.read_dta if is_stata else pyreadstat.read_sav)(str(path))
+    some_labels = {}
     for column, labels in about.variable_value_labels.items():
-        if frame[column].dropna().isin(list(labels)).all():
+        present = set(frame[column].dropna())
+        if present <= set(labels) and fold(column) not in hints.numbers:
             frame[column] = frame[column].map(labels).astype("category")
+        else:
+            some_labels[tidy(column)] = {
+                float(value): labels[value] for value in labels if value in present and not isinstance(value, str)
+            }
     meanings = {tidy(name): tidy(label) for name, label in about.column_names_to_labels.items() if label}
-    return replace(read_frame(frame), kind="stata" if is_stata else "spss", labels=meanings)
+    return replace(read_frame(frame), kind="stata" if is_stata else "spss", labels=meanings, some_labels=some_labels)
 
 
 def read_frame(frame: Any) -> Table:
     limits.enforce(frame.shape[1], limits.COLUMNS, "columns")
+    if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:
+        frame = frame.reset_index(named)
     names = tuple(tidy(str(name)) for name in frame.columns)
     series = {name: frame.iloc[:, index] for index, name in enumerate(names)}
     categories = frozenset(name for name, column in series.items() if column.dtype == "category")
@@ -74,6 +83,10 @@ def read_frame(frame: Any) -> Table:
 
 
 def _arrow(series: Any) -> pa.Array:
+    if hasattr(series, "sparse"):
+        series = series.sparse.to_dense()
+    if series.dtype.kind == "f" or (series.dtype.kind in "iu" and not getattr(series.dtype, "isnative", True)):
+        series = series.astype(float)
     if series.dtype.kind not in "fiumM":
         series = series.astype(str).where(series.notna(), None)
     array = pa.array(series, from_pandas=True)

@@ -1,27 +1,32 @@
 """Decides each column's type from the profile of all its cells, or says why that cannot be done."""
 
 import math
+import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from reportgen import limits
 from reportgen.data.column import Column, Conversion, Kind, Unusable, level_key
 from reportgen.data.dates import iso_date
+from reportgen.data.layout import cell_kind
 from reportgen.data.numbers import ALWAYS_MISSING, DASHES, is_currency, read_number
 from reportgen.data.survey import MOST_SPELLINGS, Profile
 from reportgen.data.table import Decimal
-from reportgen.errors import Refusal, quoted, refusal
+from reportgen.errors import Problem, Refusal, quoted, refusal
 from reportgen.formula.names import fold
 from reportgen.spec.schema import ColumnSpec
 
 MOST_LEVELS_FOR_DOT = 30
+_MOST_STRAYS = 12  # spellings; more than these are not ways to write "missing"
+_LIKE_A_MEASUREMENT = re.compile(r"(?i)\W{0,2}\d|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W+\d")
 
 
 @dataclass(frozen=True)
 class FileFacts:
     where: str
     decimal: Decimal | None
+    some_labels: Mapping[str, Mapping[float, str]]
     marks_missing_with_na: Callable[[], bool]  # may read the file again, so it is asked only when it matters
 
 
@@ -103,9 +108,18 @@ class _Rules:
             strays = sorted(profile.examples.get("word", []) + profile.examples.get(other, []))[:5]
             listed = ", ".join(f"{quoted(text)} in row {row}" for row, text in strays) or f"plain {other}s"
             what = f"{count:,} of {profile.rows:,} cells {'is not a ' + kind if count == 1 else f'are not {kind}s'}: "
-            missing = f"missing: [{', '.join(dict.fromkeys(quoted(text) for _, text in strays))}]"
+            words = [text for text in profile.spellings if text not in profile.missing and cell_kind(text) == "text"]
+            settings = [f"missing: [{', '.join(map(quoted, words))}]"] if 0 < len(words) <= _MOST_STRAYS else []
             advice = "Correct the file, or say what is meant with"
-            raise self._refusal(what + listed + (", …" if count > 5 else "."), advice, missing, "type: category")
+            raise self._refusal(what + listed + (", …" if count > 5 else "."), advice, *settings, "type: category")
+        if (
+            (labels := self.facts.some_labels.get(self.column.name))
+            and not self.spec.type
+            and self.spec.missing is None
+        ):
+            named = ", ".join(f"{value:g} is {quoted(label)}" for value, label in list(labels.items())[:5])
+            settings = [f"missing: [{', '.join(f'{value:g}' for value in labels)}]", "type: category", "type: number"]
+            raise self._refusal(f"Only some values have labels: {named}.", "Say what is meant with", *settings)
         none = next((text for text in +profile.missing if text.casefold() == "none"), None)
         if none and self.spec.missing is None and profile.low[0] == 1 and profile.high[0] <= 10:
             what = f"Among these counts, {quoted(none)} could mean zero or a missing value."
@@ -130,7 +144,10 @@ class _Rules:
     def _decimal_mark(self) -> int:
         order: dict[str | None, int] = {"point": 0, "comma": 1}
         settings = ("decimal: point", "decimal: comma")
-        return self._convention(order.get(self.spec.decimal), order.get(self.facts.decimal), "decimal marks", settings)
+        likely = order.get(self.facts.decimal)
+        if likely == 0 and "grouped" in self.profile.seen:
+            likely = None
+        return self._convention(order.get(self.spec.decimal), likely, "decimal marks", settings)
 
     def _date_order(self) -> int:
         declared = {"dmy": 0, "mdy": 1}.get(self.spec.date_order or "")
@@ -166,7 +183,17 @@ class _Rules:
             unusable = "constant" if keys else "empty"
         elif len(keys) > MOST_LEVELS_FOR_DOT and not self.spec.type:
             unusable = "many values"
+        column = replace(column, problem=self._unread_measurement(keys))
         return replace(column, levels=tuple(groups[key][0] for key in keys), unusable=unusable)
+
+    def _unread_measurement(self, levels: list[str]) -> Problem | None:
+        """Times of day or 1.3M, say, which would otherwise get a coefficient for nearly every row."""
+        alike = sum(bool(_LIKE_A_MEASUREMENT.match(level)) for level in levels)
+        if self.spec.type or alike < max(8, 0.8 * len(levels), self.profile.rows / 3):
+            return None
+        what = f"Cells such as {quoted(levels[-1])} look like numbers, times or dates, in a form that is not read."
+        advice = "Write them like 1234.5 or 2024-01-31 or, if they are labels, add"
+        return self._refusal(what, advice, "type: category").problems[0]
 
     def _missing_levels(self) -> tuple[frozenset[str], list[Conversion]]:
         found = dict(+self.profile.missing)

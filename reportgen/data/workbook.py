@@ -28,11 +28,13 @@ def read_workbook(path: Path, hints: Hints) -> Table:
     with path.open("rb") as file:
         sheet = _choose_sheet(CalamineWorkbook.from_filelike(file), hints)
     rows = sheet.to_python()
+    merged = _fill_merged(rows, sheet)
     where = f"{path}, sheet {quoted(sheet.name)}"
     layout = find_layout(_head(rows), hints, where)
-    _fill_merged(rows, sheet, layout.start)
     body = list(zip(*rows[layout.start :], strict=True))[: len(layout.names)]
     block = observations([pa.array(map(_text, cells), pa.string()) for cells in body], layout, True, where)
+    skip = layout.start + sheet.start[0]
+    filled = tuple(sorted({left for top, left in merged if top >= layout.start and left < len(layout.names)}))
     return Table(
         layout.names,
         held_pieces(block),
@@ -41,18 +43,25 @@ def read_workbook(path: Path, hints: Hints) -> Table:
         layout.unnamed,
         units=layout.units,
         decimal=layout.decimal,
-        layout=Reading(layout.start + sheet.start[0], len(layout.names), sheet=sheet.name, margin=sheet.start[1]),
+        layout=Reading(skip, skip, len(layout.names), sheet=sheet.name, margin=sheet.start[1], merged=filled),
     )
+
+
+def _sheet(workbook: CalamineWorkbook, name: str) -> Any:
+    try:
+        return workbook.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # in OpenDocument
+        return workbook.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _choose_sheet(workbook: CalamineWorkbook, hints: Hints) -> Any:
     names = workbook.sheet_names
     if hints.sheet:
         if name := next((name for name in names if fold(name) == fold(hints.sheet)), None):
-            return workbook.get_sheet_by_name(name, load_merged_cells=True)
+            return _sheet(workbook, name)
         what = f"The workbook has no sheet {quoted(hints.sheet)}."
         raise Refusal(Problem(what, suggestion(hints.sheet, names, "sheets"), key=("sheet",)))
-    sheets = [workbook.get_sheet_by_name(name, load_merged_cells=True) for name in names]
+    sheets = [_sheet(workbook, name) for name in names]
     filled = [sheet for sheet in sheets if sheet.height > 1] or sheets[:1]
     scores = [max(map(hints.score, _head(sheet.to_python(nrows=HEAD_ROWS))), default=0) for sheet in filled]
     best = [sheet for sheet, score in zip(filled, scores, strict=True) if score == max(scores)]
@@ -62,13 +71,17 @@ def _choose_sheet(workbook: CalamineWorkbook, hints: Hints) -> Any:
     return max(best, key=lambda sheet: sheet.height)
 
 
-def _fill_merged(rows: list[list[Any]], sheet: Any, start: int) -> None:
-    """A cell that is merged down a column holds for each of its rows, though only the first stores it."""
+def _fill_merged(rows: list[list[Any]], sheet: Any) -> list[tuple[int, int]]:
+    """A cell that is merged down a column holds for each of its rows. Returns each one's first row and its column."""
+    merged = []
     with suppress(MergedCellsNotSupported):
         for (top, left), (bottom, _) in sheet.merged_cell_ranges:
             top, bottom, left = top - sheet.start[0], bottom - sheet.start[0], left - sheet.start[1]
-            for row in rows[top + 1 : bottom + 1] if top >= start and 0 <= left < sheet.width else ():
-                row[left] = rows[top][left]
+            if 0 <= top < min(bottom, len(rows)) and 0 <= left < sheet.width:
+                merged.append((top, left))
+                for row in rows[top + 1 : bottom + 1]:
+                    row[left] = rows[top][left]
+    return merged
 
 
 def _head(rows: list[list[Any]]) -> list[list[str]]:

@@ -36,7 +36,7 @@ def write_all(contents: Mapping[Path, bytes], force: bool) -> dict[Path, str]:
             except OSError as error:
                 raise WriteError(
                     f"{target} cannot be written: {error.strerror}. "
-                    "Free some space or choose another folder; no file was changed."
+                    "Choose another folder, or free some space; no file was changed."
                 ) from None
         for target, temporary in staged.items():
             try:

@@ -17,6 +17,7 @@ from reportgen.formats.tables import parts
 
 SCHEME = "report:"  # of the pictures and fonts that WeasyPrint is given
 _TAGS = {"bold": "strong", "italic": "em", "code": "code", "sub": "sub", "sup": "sup"}
+_LONG_NAME = 24  # letters; a longer term may wrap at its joints
 _TEMPLATES = files("reportgen.templates")
 
 
@@ -89,6 +90,8 @@ def _inline(document: Document, text: str) -> Markup:
     pieces = []
     for run in runs(text):
         html = str(escape(run.text))
+        if "code" in run.styles and len(run.text) > _LONG_NAME:
+            html = html.replace(":", ":<wbr>").replace("[", "<wbr>[")
         if "reference" in run.styles and run.text in document.labels:
             html = f'<a href="#{html}">{document.labels[run.text].replace(" ", "&nbsp;")}</a>'
         for style, tag in _TAGS.items():

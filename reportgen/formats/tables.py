@@ -60,7 +60,7 @@ def _column(table: Table, index: int, aligned: bool) -> tuple[float, float, list
     body = max((_ems(cell) + padding for cell, padding in zip(cells, paddings, strict=True)), default=0)
     usual = statistics.median_low([padding for cell, padding in zip(cells, paddings, strict=True) if cell] or [0])
     over = round(max(0, min(usual, body - _ems(heading))), 2)
-    word = min(6, max(map(_ems, plain(heading).split()), default=0))
+    word = min(10, max(map(_ems, plain(heading).split()), default=0))
     least = max(word, min(body, _LONGEST_WORDS) if index < table.text_columns else body)
     return least + _GAP, max(least, body, min(_ems(heading), _LONGEST_WORDS)) + _GAP, [over, *paddings]
 

@@ -65,6 +65,7 @@ class _TermParser:
         self.has_dot = self.has_poly = False
         self._order: dict[Expression, int] = {}
         self._products = 0
+        self._adjustments = 0  # removed terms and changes to the intercept
 
     def terms(self) -> tuple[Term, ...]:
         products = self._sum()
@@ -79,10 +80,12 @@ class _TermParser:
         sign = self.tokens.accept("-", "+") or "+"
         while True:
             if self.tokens.next in (Token("number", "0"), Token("number", "1")):
+                self._adjustments += 1
                 self.intercept = (self.tokens.take().text == "1") == (sign == "+")
             elif sign == "+":
                 total = _distinct(total + self._crossing())
             else:
+                self._adjustments += 1
                 removed = set(self._crossing())
                 total = [product for product in total if product not in removed]
             if not (sign := self.tokens.accept("+", "-") or ""):
@@ -109,7 +112,7 @@ class _TermParser:
         return _distinct([a | b for a in left for b in right])
 
     def _power(self) -> list[_Product]:
-        seen = len(self._order)
+        seen, adjustments = len(self._order), self._adjustments
         is_dot = self.tokens.next == Token("symbol", ".")
         base = self._atom()
         if not self.tokens.accept("^"):
@@ -117,6 +120,8 @@ class _TermParser:
         exponent = Arithmetic(self.tokens).operand()
         if not isinstance(exponent, Number):
             raise refusal("A power must be a number.", "For other arithmetic use I(), as in I(x^(1/3)).")
+        if self._adjustments > adjustments and not self.has_dot:
+            raise refusal("In a formula, brackets hold terms and not arithmetic.", "For a square write I((a - b)^2).")
         if len(base) == 1 and len(base[0]) == 1 and not is_dot:
             if len(self._order) > seen:
                 self._order.popitem()  # the base appeared only to be raised

@@ -83,7 +83,10 @@ class Tokens:
         return " ".join(words)
 
     def column(self) -> str:
-        return self.names.resolve(self.take_words())
+        typed = self.take_words()
+        if typed not in self.names and typed.endswith(" in"):
+            raise refusal("There is no `in`.", 'Join comparisons, as in kind == "a" or kind == "b".')
+        return self.names.resolve(typed)
 
     def unexpected(self, wanted: str) -> Refusal:
         found = "nothing" if self.next.kind == "end" else quoted(self.next.text)

@@ -93,6 +93,13 @@ class Inference:
             return Test(df=len(rows), df_residual=fit.df)  # fewer clusters than coefficients
         return f_test(effects @ np.linalg.solve(meat, effects) / len(rows), len(rows), fit.df)
 
+    def test_span(self, rows: Array) -> Test:
+        """That all these contrasts are zero. Some may repeat others, or not be estimable."""
+        rows = rows[np.isfinite(rows).all(axis=1)]
+        rows = rows[self.fit.is_estimable(rows)]
+        mixtures, sizes, _ = np.linalg.svd(self._directions(rows), full_matrices=False)
+        return self.test_contrasts(mixtures[:, sizes > 1e-8 * sizes.max(initial=0)].T @ rows)
+
     @property
     def overall_test(self) -> Test:
         return self.joint_test(range(self.fit.intercept, self.fit.width))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from reportgen.analysis.fitted import Fitted
+from reportgen.data.dates import CENTURY
 from reportgen.data.delimited import SPACES
 from reportgen.formula.design import Coefficient
 from reportgen.formula.expression import FUNCTIONS, Binary, Call, Expression, Name, Number, columns_in
@@ -27,6 +28,7 @@ def python_script(recipe: Recipe) -> str:
         "import statsmodels.formula.api as smf",
         "",
     ]
+    lines[-1:-1] = when(recipe.kind == "parquet", ["from pyarrow import parquet"])
     if any(field.conversion("formatted") for field in recipe.fields.values()):
         lines.append(_FORMATTED)
     lines += [f"data = pd.read_csv({literal(recipe.file)})"] if recipe.is_tidy else _read(recipe) + _columns(recipe)
@@ -58,8 +60,10 @@ def _read(recipe: Recipe) -> list[str]:
     file, reading = "path" if recipe.is_glob else literal(recipe.file), recipe.reading
     if not reading:
         call = f"pd.read_{recipe.kind}({file})"
+        if recipe.kind == "parquet":
+            call = f"parquet.read_table({file}).to_pandas(ignore_metadata=True)"
     else:
-        options = [f"header=None, skiprows={reading.skip}"]
+        options = [f"header=None, skiprows={reading.skip_rows}"]
         if reading.sheet:
             options += [f"sheet_name={literal(reading.sheet)}", 'engine="calamine"']
         else:
@@ -83,6 +87,10 @@ def _read(recipe: Recipe) -> list[str]:
     ]
     if reading:
         lines.append('raw = raw.apply(lambda cells: cells.str.split().str.join(" "))')
+        merged = [position + reading.margin for position in reading.merged]
+        lines += when(merged, [f'raw[{merged}] = raw[{merged}].replace("", np.nan).ffill()  # merged cells'])
+    elif recipe.kind != "parquet":
+        lines.append(lines[0].replace("raw", "codes", 1).replace(call, f"{call[:-1]}, convert_categoricals=False)"))
     return lines + [
         f"raw = raw[~raw[{position + reading.margin}].isin({_list(labels)})]  # not data"
         for position, labels in recipe.labels.items()
@@ -92,19 +100,18 @@ def _read(recipe: Recipe) -> list[str]:
 
 def _columns(recipe: Recipe) -> list[str]:
     def cells(field: Field) -> str:
-        return f"raw[{field.position + recipe.reading.margin}]" if recipe.reading else f"raw.iloc[:, {field.position}]"
+        if recipe.reading:
+            return f"raw[{field.position + recipe.reading.margin}]"
+        is_coded = recipe.kind != "parquet" and field.column.kind == "number"
+        return f"{'codes' if is_coded else 'raw'}.iloc[:, {field.position}]"
 
     lines, plain = [], []
     for field in recipe.fields.values():
         column, source = field.column, cells(field)
         if column.is_category and not recipe.reading:
             source += '.astype("string").str.strip().astype(object)'
-        if field.missing:
-            source += (
-                f".replace({_list(field.missing)}, np.nan)"
-                if recipe.reading or column.is_category
-                else f".replace([{', '.join(t for t in field.missing if _is_number(t))}], np.nan)"
-            )
+        if field.missing and (recipe.reading or column.is_category):
+            source += f".replace({_list(field.missing)}, np.nan)"
         if column.is_category:
             pairs = ", ".join(f"{literal(old)}: {literal(new)}" for old, new in field.respellings.items())
             source += when(pairs, f"\\\n    .replace({{{pairs}}})")
@@ -121,7 +128,12 @@ def _columns(recipe: Recipe) -> list[str]:
             continue
         else:
             source = f'pd.to_numeric({source}, errors="coerce").astype(float)'
-        lines.append(f"data[{literal(field.identifier)}] = {source}")
+        target = f"data[{literal(field.identifier)}]"
+        lines.append(
+            f"{target} = {source}" + when(field.codes_for_missing, f".replace([{field.codes_for_missing}], np.nan)")
+        )
+        if field.century_fix is not None:
+            lines.append(f"{target} -= {CENTURY} * ({target} >= {field.century_fix})  # years are 1930 to 2029")
     if not plain:
         return ["data = pd.DataFrame(index=raw.index)", *lines]
     names = "\n    ".join(line.rstrip() for line in wrap(plain, ", ", 10))
@@ -131,10 +143,6 @@ def _columns(recipe: Recipe) -> list[str]:
         'data = data.apply(pd.to_numeric, errors="coerce").astype(float)',
         *lines,
     ]
-
-
-def _is_number(text: str) -> bool:
-    return text.removeprefix("-").replace(".", "", 1).isdecimal() and text.isascii()
 
 
 def _dialect(expression: Expression, part: Callable[[Expression], str]) -> str | None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from reportgen.analysis.fitted import Fitted
+from reportgen.data.dates import CENTURY
 from reportgen.data.delimited import SPACES
 from reportgen.formula.expression import Binary, Call, Expression
 from reportgen.scripts.recipe import Field, Recipe, as_number, is_ill_conditioned, literal, wrap
@@ -34,6 +35,11 @@ def r_script(recipe: Recipe) -> str:
             *(f"  {line.rstrip()}" for line in wrap(columns, ", ", 0)),
             ")",
         ]
+    for field in recipe.fields.values():
+        cells = f"data${field.identifier}"
+        lines += when(field.codes_for_missing, [f"{cells}[{cells} %in% c({field.codes_for_missing})] <- NA"])
+        if field.century_fix is not None:
+            lines.append(f"{cells} <- {cells} - {CENTURY} * ({cells} >= {field.century_fix})  # years are 1930 to 2029")
     if recipe.drops_last:
         lines.append("data <- head(data[rowSums(!is.na(data)) > 0, , drop = FALSE], -1)  # the totals")
     if recipe.filter:
@@ -67,6 +73,7 @@ def _read(recipe: Recipe) -> list[str]:
         options += when(
             reading.delimiter != ",", [f"sep = {literal('' if reading.delimiter == SPACES else reading.delimiter)}"]
         )
+        options += when(reading.has_bare_quotes, ['quote = ""'])
         options += [
             'colClasses = "character"',
             "na.strings = NULL",
@@ -80,6 +87,8 @@ def _read(recipe: Recipe) -> list[str]:
     ]
     if reading:
         lines.append('raw[] <- lapply(raw, function(cells) trimws(gsub("[[:space:]\\u00a0]+", " ", cells)))')
+        for cells in (f"raw[[{position + 1}]]" for position in reading.merged):
+            lines.append(f"{cells} <- {cells}[cummax(seq_len(nrow(raw)) * !is.na({cells}))]  # merged cells")
     return lines + [
         f"raw <- raw[!raw[[{position + 1}]] %in% {_vector(labels)}, ]  # not data"
         for position, labels in recipe.labels.items()
@@ -109,6 +118,10 @@ def _days(cells: str, date_format: str, recipe: Recipe) -> str:
     if recipe.kind == "workbook" and date_format[:3] in ("", "%Y-"):
         return f"number({cells}) - {_EXCEL_DAYS_TO_1970}"
     if date_format:
+        if "%d" not in date_format:
+            cells, date_format = f'paste({cells}, "1")', date_format + " %d"
+        if "%z" in date_format:
+            cells = f'sub("(..):(..)$", "\\\\1\\\\2", sub("Z$", "+00:00", {cells}))'
         return f'as.numeric(as.POSIXct({cells}, "UTC", format = {literal(date_format)})) / 86400'
     if not recipe.reading:
         return f'as.numeric(as.POSIXct({cells}, tz = "UTC")) / 86400'

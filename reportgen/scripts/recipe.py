@@ -11,9 +11,9 @@ import numpy as np
 from reportgen.analysis.fitted import Fitted
 from reportgen.analysis.run import Analysis
 from reportgen.data.column import Column, Conversion
-from reportgen.data.dates import format_of
+from reportgen.data.dates import PIVOT, format_of
 from reportgen.data.layout import cell_kind
-from reportgen.data.numbers import MISSING_AMONG_NUMBERS
+from reportgen.data.numbers import MISSING_AMONG_NUMBERS, read_number
 from reportgen.data.table import Reading
 from reportgen.formula.design import Level
 from reportgen.formula.expression import Binary, Call, Expression, Literal, Name, is_condition, spell
@@ -77,6 +77,17 @@ class Field:
         return sorted(text for text in self.column.missing if text.casefold() not in MISSING_AMONG_NUMBERS)
 
     @property
+    def codes_for_missing(self) -> str:
+        """The numbers that mean no value, however the file spells them."""
+        numerals = filter(None, map(read_number, self.missing)) if self.column.kind == "number" else ()
+        return ", ".join(f"{numeral.under(self.column.convention):.15g}" for numeral in numerals)
+
+    @property
+    def century_fix(self) -> int | None:
+        """With two-digit years: the day, from the origin, after which a date belongs to the century before."""
+        return round(PIVOT - self.column.origin) if "%y" in self.date_format else None
+
+    @property
     def respellings(self) -> dict[str, str]:
         merged = (conversion.cells for conversion in self.column.conversions if conversion.kind == "merged")
         return {other: cells[0] for cells in merged for other in cells[1:]}
@@ -89,7 +100,7 @@ class Recipe:
         self.filter, self.kind = data.filter, "text" if data.table.kind == "frame" else data.table.kind
         self.is_glob = len(data.source.paths) > 1
         self.file = data.source.name if self.is_glob else data.source.paths[0].name if data.source.paths else "data.csv"
-        self.reading = Reading(1, len(data.table.names), ",") if data.table.kind == "frame" else data.table.layout
+        self.reading = Reading(1, 1, len(data.table.names), ",") if data.table.kind == "frame" else data.table.layout
         self.confidence = analysis.spec.confidence
         self.fields: dict[str, Field] = {}
         for name in dict.fromkeys(name for model in self.models for name in model.plan.selection.columns):

@@ -25,11 +25,11 @@ def checks(result: ModelResult, context: Context) -> list[Block]:
     model, detailed = result.model, context.shows("diagnostics") and not result.model.fit.is_perfect
     blocks: list[Block] = _findings(result, context)
     if detailed:
-        blocks += _residual_figures(result, context)
+        blocks += _residual_figures(result, context) if model.fit.df > 1 else []
         blocks.append(Paragraph(_tests(result, context)))
         if context.in_full(result) and model.fit.df > 1:
             blocks.append(_unusual_rows(result, context))
-    return blocks + _survival(result, context)
+    return blocks + _survival(result, context) + _masked(result)
 
 
 def _findings(result: ModelResult, context: Context) -> list[Block]:
@@ -55,6 +55,8 @@ def _findings(result: ModelResult, context: Context) -> list[Block]:
         f.HeavyTails: "non-normal residuals",
         f.InfluentialRow: "an influential row",
     }
+    if not result.model.formula.terms:
+        kinds = {f.HeavyTails: kinds[f.HeavyTails]}
     absent = [name for kind, name in kinds.items() if kind not in found]
     fit, blocks = result.model.fit, list[Block]([Items(items)] if items else [])
     if absent and not fit.is_perfect:
@@ -267,3 +269,11 @@ def _survival(result: ModelResult, context: Context) -> list[Block]:
         context.once(text.remedy, text.remedy),
     )
     return [Paragraph(paragraph), Table(key, f"Conclusions of {model.name} that change.", header, rows)]
+
+
+def _masked(result: ModelResult) -> list[Block]:
+    if not result.survival or not (masked := result.survival.masked):
+        return []
+    names = listed([code(result.model.design.names[retest.position]) for retest in masked], 4)
+    text = f"Without row {result.survival.row}, {names} would become significant, so the lack of evidence for "
+    return [Paragraph(text + f"{agree(len(masked), 'it', 'them')} rests on that one row.")]

@@ -77,7 +77,7 @@ def _preference(preference: Preference, context: Context) -> str:
     rival = min((result for result in candidates if result is not choice), key=lambda result: result.model.fit.aic)
     gap = rival.model.fit.aic - aic
     if abs(gap) < 1e-6 and rival.model.fit.rank == choice.model.fit.rank:
-        return f"{among}{name} and {rival.model.name} fit equally well."
+        return f"{name} and {rival.model.name} fit equally well."
     close = f"within 2 of that of {rival.model.name}, which is too close to call"
     if gap < 2 and choice.model.fit.rank < rival.model.fit.rank:
         why = f"its AIC is {close}, and it has fewer coefficients"
@@ -151,12 +151,8 @@ def _on_shared_rows(nested: Nested) -> bool:
 
 def _nested_sentence(nested: Nested, context: Context) -> str:
     rows = f"On the {digits.count(nested.n)} rows that both have, " if _on_shared_rows(nested) else ""
-    gain = (
-        f"raises {R_SQUARED} by {fixed(nested.r_squared_gain, 4)}"
-        if math.isfinite(nested.r_squared_gain)
-        else "adds an intercept"
-    )
-    opening = f"{rows}{nested.full.name} contains {nested.reduced.name} and {gain}"
+    gain = when(math.isfinite(nested.r_squared_gain), f" and raises {R_SQUARED} by {fixed(nested.r_squared_gain, 4)}")
+    opening = f"{rows}{nested.full.name} contains {nested.reduced.name}{gain}"
     if not nested.test.is_defined:
         return f"{opening}; as it fits exactly, there is no test."
     verdict = (

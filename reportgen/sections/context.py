@@ -46,7 +46,8 @@ class Context:
         """The first model, and another: a preferred one, or else the last."""
         first = self.results[0]
         preferred = (preference.choice for preference in self.analysis.preferences if preference.choice is not first)
-        return list(dict.fromkeys([first, next(preferred, self.results[-1])]))
+        last = next((result for result in reversed(self.results) if result.model.formula.terms), first)
+        return list(dict.fromkeys([first, next(preferred, last)]))
 
     def in_full(self, result: ModelResult) -> bool:
         return len(self.results) <= _MOST_FULL_MODELS or result in self.featured

@@ -45,16 +45,13 @@ def cross_check(context: Context) -> Section:
     errors = [result.cross_check.error_digits for result in results if math.isfinite(result.cross_check.error_digits)]
     sampled = [f"{digits.count(r.cross_check.rows)} for {r.model.name}" for r in results if r.model.is_sampled]
     required = min(result.cross_check.required_digits for result in results)
-    outcome = "They agree as closely as rounding allows"
+    outcome = "The agreement with statsmodels is as close as rounding allows"
     if not context.analysis.agrees:
-        outcome = "The disagreement is more than rounding can explain"
+        outcome = "The gap to statsmodels is more than rounding can explain"
     text = joined(
         "statsmodels fits the same rows independently, "
         f"and {reference('three-ways')} counts the digits on which it and gradient descent agree with least squares.",
-        (
-            f"{outcome}: given the conditioning of the data, "
-            f"statsmodels must match {counted(int(required), 'digit')} or more."
-        )
+        (f"{outcome}: given the conditioning of the data, it must match {counted(int(required), 'digit')} or more.")
         if required >= 1
         else "The data are so ill-conditioned that rounding alone could explain a large gap.",
         f"The classical standard errors agree to {counted(int(min(errors)), 'digit')}." if errors else "",

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from reportgen.analysis.fitted import Fitted
 from reportgen.data.column import Column, Conversion
+from reportgen.data.dates import has_short_year
 from reportgen.data.typing_rules import MOST_LEVELS_FOR_DOT
 from reportgen.document import Block, Items, Paragraph, Section, code
 from reportgen.formula.expression import columns_in, spell
@@ -106,6 +107,8 @@ def _reading_steps(context: Context) -> list[str]:
     conversions = [
         _conversion(data.columns[name], conversion) for name in used for conversion in data.columns[name].conversions
     ]
+    merged = [data.table.names[index] for index in data.table.layout.merged] if data.table.layout else []
+    conversions += [(name, "a merged cell holds for each of its rows") for name in merged if name in used]
     steps += _merge_alike(conversions)
     left_out = {column.name: column for result in context.results for column in result.model.plan.left_out_of_dot}
     if unusable := [
@@ -142,6 +145,10 @@ def _conversion(column: Column, conversion: Conversion) -> tuple[str, str]:
                 f", with the {('day', 'month')[column.convention]} first in {cells[1]}" if conversion.cells[1] else ""
             )
             text = f"dates are counted in days since {conversion.cells[0]}{order}"
+            text += when(
+                conversion.cells[2] and has_short_year(conversion.cells[2]),
+                ", and two-digit years run from 1930 to 2029",
+            )
         case "merged":
             text = f"{listed(cells, 5)} are one level"
         case "trimmed":

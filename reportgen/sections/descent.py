@@ -172,7 +172,7 @@ def _outcome(result: ModelResult, context: Context) -> str:
     extras = when(
         plan.momentum,
         [
-            f"It uses momentum {short(plan.momentum)}"
+            f"It uses momentum {short(plan.momentum, 14)}"
             + (", as plain descent would crawl." if descent.spec.momentum == "auto" else ".")
         ],
     )

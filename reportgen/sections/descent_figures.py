@@ -48,10 +48,10 @@ def drawn(result: ModelResult, context: Context) -> list[Figure]:
     others = when(fit.rank > 2, ", with the others at their best values") or when(
         fit.rank > 1, ", with the other at its best value"
     )
-    caption = (
-        f"The loss against one weight{others}. "
-        f"Each step follows the tangent (dashed) downhill towards the minimum (×), {least}."
-    )
+    course = "downhill towards the minimum"
+    if descent.run.status == "diverged":
+        course = "downhill, but so far that it ends up higher, beyond the minimum"
+    caption = f"The loss against one weight{others}. Each step follows the tangent (dashed) {course} (×), {least}."
     panels = [_parabola(result, alt)]
     if fit.rank - fit.intercept == 1:
         shown = context.plotted(result.model.kept)
@@ -158,14 +158,8 @@ def rates_figure(result: ModelResult, context: Context) -> Figure | None:
     ]
     limit = descent.surface.stable_rate(descent.compared[0].plan.momentum)
     caption = f"The loss of {result.model.name} at several learning rates, on a log scale."
-    caption += (
-        ""
-        if descent.run.plan.batches
-        else (
-            f" A small rate crawls; one near the limit of {precise(limit)} overshoots at each step but settles; "
-            "one beyond it diverges."
-        )
-    )
+    if not descent.run.plan.batches:
+        caption += f" Descent is stable below a rate of {precise(limit)}; above half of that, its steps overshoot."
     arguments = (runs, 0.0 if result.model.fit.is_perfect else descent.least_loss, ("Step", loss_axis(descent)), "Rate")
     panel = Panel(
         descent_plots.loss_curves, arguments, (5.0, 2.0), f"Loss curves. Rate {listed([name for name, _, _ in runs])}."

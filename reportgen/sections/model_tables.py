@@ -90,11 +90,14 @@ def coefficient_table(result: ModelResult, context: Context) -> Table:
     references = [
         f"{in_quotes(levels[0].label, 40)} for {code(words.of(variable).symbol)}"
         for variable, levels in model.design.levels.items()
+        if not any(
+            levels[0] == dict(zip(c.term, c.levels, strict=True)).get(variable) for c in model.design.coefficients
+        )
     ]
     note = joined(
         "; ".join(statistics) + ".",
         error_note(model),
-        when(references and fit.intercept, f"Reference: {listed(references)}."),
+        when(references, f"Reference: {listed(references)}."),
         context.once("beta", "Std. coef. is the slope with both variables in standard deviations.")
         if betas is not None
         else "",
@@ -117,10 +120,12 @@ def answers_table(result: ModelResult, context: Context) -> Table | None:
     def cells(*values: float) -> list[str]:
         return digits.together(*values, lead=1, digits=6)
 
-    rows = [
-        [case(p.given) if p.given else "A typical case", *cells(p.mean.value, p.mean.low, p.mean.high, p.low, p.high)]
-        for p in answers.predictions
-    ]
+    outcome, rows = words.outcome(model.formula.response), []
+    for p in answers.predictions:
+        values = (p.mean.value, p.mean.low, p.mean.high, p.low, p.high)
+        rows.append([case(p.given) if p.given else "A typical case", *cells(*values)])
+        if outcome.log_base:
+            rows.append([f"The same, as {code(outcome.spoken.symbol)}", *cells(*map(outcome.in_spoken_units, values))])
     for change in answers.changes:
         found, start = change.estimate, case(change.start) if change.start else "a typical case"
         moved = {name: value for name, value in change.end.items() if value != change.start.get(name)}
@@ -128,7 +133,7 @@ def answers_table(result: ModelResult, context: Context) -> Table | None:
     if not rows:
         return None
     header = ["Case", "Estimate", "CI lower", "CI upper", *when(answers.predictions, ["PI lower", "PI upper"])]
-    own = words.outcome(model.formula.response).own
+    own = outcome.own
     caption = f"Estimates of {code(own.symbol)}{when(own.unit, f' ({own.unit})')} from {model.name}, to more digits."
     note = f"CI is the {words.level} confidence interval"
     note += when(answers.predictions, f", and PI the {words.level} prediction interval for one new {words.one}") + "."
@@ -174,6 +179,7 @@ def anova_table(result: ModelResult, context: Context) -> Table | None:
             "Each term is tested after those above it, so the order matters, and the tests are classical. "
             "VIF is the factor by which the other terms inflate a term’s variance.",
         )
+        note = joined(note, when(not fit.intercept, "With no intercept the VIFs are uncentred, and so run high."))
     header = ["Source", "df", "Sum of squares", "Mean square", italic("F"), italic("p"), *when(has_vif, ["VIF"])]
     return Table(
         context.key(result, "anova"),

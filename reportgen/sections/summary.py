@@ -73,7 +73,9 @@ def _headline(result: ModelResult, reading: Reading | None, context: Context) ->
     words = context.words
     found = whole_model.intercept(result.model, words) if not result.model.formula.terms else []
     if reading:
-        found = Interpreter(result, words).sentences(reading)[: 3 if reading.shape == "curve" else 1]
+        interpreter = Interpreter(result, words)
+        opening = interpreter.sentences(reading)[: 3 if reading.shape == "curve" else 1]
+        found = list(dict.fromkeys(opening + interpreter.interaction(reading)))
     found += whole_model.explained(result, words)
     outcome = words.outcome(result.model.formula.response)
     if result.validation and math.isfinite(error := result.validation.cv_rmse) and not outcome.log_base:
@@ -104,7 +106,8 @@ def _preferred(result: ModelResult, context: Context) -> str:
     won = next((preference for preference in context.analysis.preferences if preference.choice is result), None)
     if not won:
         return ""
-    among = when(len(won.candidates) < len(context.results), " among those that can be compared with it")
+    rivals = [other.model.name for other in won.candidates if other is not result]
+    among = when(len(won.candidates) < len(context.results), f" over {listed(rivals, 3)}")
     return f" and is the one to prefer{among}" + when(context.shows("comparison"), f" ({reference('comparison')})")
 
 
@@ -120,7 +123,9 @@ def _caveats(context: Context) -> list[str]:
     caveats = []
     for (finding, result), *others in list(kinds.values())[:_MOST_CAVEATS]:
         text = message(finding.facts, result, context.words)
-        also = list(dict.fromkeys(other.model.name for _, other in others if other is not result))
+        also = [
+            other.model.name for other in context.results if other is not result and any(other is r for _, r in others)
+        ]
         where = f" ({result.model.name}{when(also, '; also ')}{listed(also, 2)})" if len(context.results) > 1 else ""
         stop = "" if text.headline.endswith("?") and not where else "."
         caveats.append(f"{bold(text.headline)}{where}{stop} {text.seen} {text.consequence}")

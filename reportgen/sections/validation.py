@@ -18,7 +18,7 @@ def validation(context: Context) -> Section | None:
     results = [result for result in context.results if result.validation]
     if not results:
         return None
-    shown = context.featured[-1]
+    shown = next((preference.choice for preference in context.analysis.preferences), context.featured[-1])
     blocks: list[Block] = [Paragraph(_method(shown, context)), _table(results), Paragraph(_verdict(shown))]
     return Section("prediction", "Predicting new rows", [*blocks, *_figure(shown, context)])
 
@@ -77,7 +77,7 @@ def _figure(result: ModelResult, context: Context) -> list[Figure]:
     assert found
     known = np.flatnonzero(np.isfinite(found.predicted))
     splits = found.split_rmse[np.isfinite(found.split_rmse)]
-    if not len(known) or model.fit.is_perfect or np.ptp(splits) < 1e-9 * splits.max():
+    if len(known) < 3 or model.fit.is_perfect or np.ptp(splits) < 1e-9 * splits.max():
         return []
     shown = np.random.default_rng(context.spec.seed).permutation(known)[:MOST_POINTS]
     own = context.words.outcome(model.formula.response).own

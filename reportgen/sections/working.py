@@ -27,7 +27,7 @@ from reportgen.sections.context import Context, sample_note
 from reportgen.sections.descent_figures import term_axis
 from reportgen.wording import digits
 from reportgen.wording.digits import NBSP, precise, short
-from reportgen.wording.grammar import listed, when
+from reportgen.wording.grammar import counted, listed, when
 
 _MOST_IN_MATRIX = 4
 _MOST_DISTANCES = 60
@@ -72,10 +72,8 @@ def _line(result: ModelResult, context: Context) -> list[Block]:
     model, fit = result.model, result.model.fit
     position, slope = int(fit.kept[-1]), float(fit.coefficients[-1])
     w = italic("w") if model.is_weighted else ""
-    names = (
-        f"Write {X} for {code(model.design.names[position])} and {Y} for "
-        f"{code(context.words.of(model.formula.response).symbol)}"
-    )
+    x, y = model.design.names[position], context.words.of(model.formula.response).symbol
+    names = f"Write {X} for the predictor {code(x)} and {Y} for the response {code(y)}"
     names += when(model.is_weighted, f", and {w} for the weight")
     opening = (
         f"{names}. A residual is the vertical distance from a point to the line ({reference('distances')}), "
@@ -291,7 +289,7 @@ def _t_test(result: ModelResult, context: Context) -> list[Block]:
         ),
         Equation(parts),
         Paragraph(
-            f"On {digits.count(fit.df)} degrees of freedom the two-sided critical "
+            f"On {counted(fit.df, 'degree')} of freedom the two-sided critical "
             f"value is {precise(critical)} and {ending}"
         ),
     ]

@@ -160,8 +160,6 @@ def _key_hint(key: KeyPath) -> str:
     parents = key[:1] if key[0] == "columns" else key[:-1]
     section = next((_SECTIONS[str(part)] for part in reversed(parents) if part in _SECTIONS), Spec)
     word = str(key[-1])
-    if section is schema.ColumnSpec and " " in word:
-        return "Inside { }, put quotes around text that contains a comma."
     homes = {f"under `{name}`": other for name, other in _SECTIONS.items()} | {"at the top level": Spec}
     if home := next((place for place, other in homes.items() if word in names(other)), None):
         return f"It belongs {home}: check its indentation."

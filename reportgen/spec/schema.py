@@ -1,7 +1,6 @@
 """The spec's keys, types and defaults. The descriptions feed the JSON Schema."""
 
 import json
-from collections.abc import Callable
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -25,9 +24,14 @@ def _any_case(choices: tuple[str, ...]) -> BeforeValidator:
     return BeforeValidator(lambda value: spellings.get(value.casefold(), value) if isinstance(value, str) else value)
 
 
-def _one_or_more(item: Any) -> Any:
-    """A list in which a single item may stand without brackets."""
-    wrap: Callable[[Any], Any] = lambda value: value if isinstance(value, list | tuple) else [value]  # noqa: E731
+def _one_or_more(item: Any, split: bool = False) -> Any:
+    """A list whose brackets may be left out: around a single item or, with `split`, around "a, b"."""
+
+    def wrap(value: Any) -> Any:
+        if split and isinstance(value, str):
+            return value.split(", ")
+        return value if isinstance(value, list | tuple) else [value]
+
     return BeforeValidator(wrap, json_schema_input_type=list[item] | item)
 
 
@@ -47,14 +51,18 @@ class ColumnSpec(_Keys):
     unit: Text | None = Field(None, description="For example kg, $1000 or %.")
     type: Literal["number", "category", "date"] | None = Field(None, description="Overrides the type that is found.")
     reference: Text | None = Field(None, description="The level that the others are compared with.")
-    missing: Annotated[list[Text], _one_or_more(Text)] | None = Field(None, description="Cells that mean no value.")
+    missing: Annotated[list[Text], _one_or_more(Text, split=True)] | None = Field(
+        None, description="Cells that mean no value."
+    )
     decimal: Literal["point", "comma"] | None = Field(None, description="The decimal mark, where cells leave it open.")
     date_order: Literal["dmy", "mdy"] | None = Field(None, description="Day or month first, where cells leave it open.")
 
 
 class DescentSpec(_Keys):
     learning_rate: Literal["auto", "cross_validate"] | Rate = Field("auto", description="The size of a step.")
-    compare_rates: Annotated[list[Rate], _one_or_more(Rate)] = Field([], max_length=8, description="Rates to draw.")
+    compare_rates: Annotated[list[Rate], _one_or_more(Rate, split=True)] = Field(
+        [], max_length=8, description="Rates to draw."
+    )
     steps: int | None = Field(None, ge=0, le=limits.STEPS, description="Exactly this many updates.")
     start: Literal["zeros", "random"] | list[Start] = Field("zeros", description="Or one number per coefficient.")
     scale: bool = Field(True, description="Standardise the predictors.")
@@ -112,7 +120,7 @@ Validation = Annotated[
 
 class OutputSpec(_Keys):
     folder: Text = Field("reports", description="Relative to the spec.")
-    formats: Annotated[list[AnyCaseFormat], _one_or_more(Format)] = Field(["html", "pdf"], min_length=1)
+    formats: Annotated[list[AnyCaseFormat], _one_or_more(Format, split=True)] = Field(["html", "pdf"], min_length=1)
     paper: Annotated[Literal["a4", "letter"], _any_case(("a4", "letter"))] = "a4"
     stylesheet: Text | None = Field(None, description="A CSS file of your own, applied after the built-in styles.")
 
@@ -138,7 +146,9 @@ class Spec(_Keys):
     gradient_descent: DescentSpec = DescentSpec()
     validation: Validation = Field(None, description="A train/test split and k-fold cross-validation.")
     seed: int = Field(0, ge=0, lt=2**32, description="Fixes every random choice.")
-    omit: Annotated[list[SectionName], _one_or_more(SectionName)] = Field([], description="Sections to leave out.")
+    omit: Annotated[list[SectionName], _one_or_more(SectionName, split=True)] = Field(
+        [], description="Sections to leave out."
+    )
     output: OutputSpec = OutputSpec()
 
     def descent_for(self, model: ModelSpec) -> DescentSpec:

@@ -29,7 +29,7 @@ class Tree:
         self.problems: list[Problem] = []
         # Text pasted from a web page or a word processor is often indented with no-break spaces.
         text = text.replace("\u00a0", " ")
-        self._source = text.splitlines()
+        self._source = re.split("\r\n|[\r\n\x85\u2028\u2029]", text)
         self._values = 0
         try:
             self._check_depth(text)
@@ -75,10 +75,13 @@ class Tree:
             return None
         if path[-1:] in (("title",), ("course",), ("name",)):
             # "Homework #3" is a title, though YAML sees a comment in it.
-            rest = "".join(self._source[node.end_mark.line : node.end_mark.line + 1])[node.end_mark.column :]
+            rest = self._rest_of_line(node)
             if re.match(r" +#\d", rest):
                 return str(node.value) + rest.split(" # ")[0].rstrip()
         return _CURLY_QUOTED.sub(r"\1", node.value)
+
+    def _rest_of_line(self, node: Any) -> str:
+        return "".join(self._source[node.end_mark.line : node.end_mark.line + 1])[node.end_mark.column :]
 
     def _mapping(self, node: yaml.MappingNode, path: KeyPath) -> Any:
         own: dict[str, Any] = {}
@@ -91,6 +94,10 @@ class Tree:
             if key in own:
                 what = f"The key {quoted(key)} was already given on line {self.lines[(*path, key)]}."
                 self.problems.append(Problem(what, "Join the two into one.", f"{self.file}, line {line}"))
+            if node.flow_style and self._rest_of_line(key_node).lstrip()[:1] != ":":
+                what = f"{quoted(key)} has no key: inside {{ }}, a comma ends a value."
+                fix = "Put a list in [ ] and text in quotes, and write numbers with no comma."
+                self.problems.append(Problem(what, fix, f"{self.file}, line {line}"))
             self.lines.setdefault((*path, key), line)
             value = self._plain(value_node, (*path, key))
             if key == "<<" and isinstance(value, dict):

@@ -12,6 +12,8 @@ from reportgen.wording import digits
 from reportgen.wording.digits import precise, short, significant
 from reportgen.wording.grammar import agree, counted, listed
 
+_STEPS_TO_ARRIVE = 3  # in units of the time that the flattest direction takes to shrink by e
+
 
 def loss_name(descent: Descent) -> str:
     return "half the mean squared error" if descent.spec.loss == "half_mse" else "the mean squared error"
@@ -80,7 +82,10 @@ def ending(model: Fitted, descent: Descent) -> tuple[str, str]:
         else f"Try more {code('steps')}, or a larger rate."
     )
     if plan.batches:
-        remedy = f"Updates on a few rows keep jittering around the minimum; {code('batch_size: all')} settles on it."
+        if run.step_count * plan.rate * descent.surface.curvatures[0] > _STEPS_TO_ARRIVE:
+            remedy = (
+                f"Updates on a few rows keep jittering around the minimum; {code('batch_size: all')} settles on it."
+            )
     elif plan.rate > descent.surface.stable_rate(plan.momentum):
         remedy = (
             f"This rate is above the stable limit of {significant(descent.surface.stable_rate(plan.momentum), 4)}, "
@@ -125,8 +130,10 @@ def textbook_rule(model: Fitted, descent: Descent, explain: bool) -> str:
 def behaviour(surface: Surface, run: Run) -> str:
     """One word or two on what a rate does."""
     if run.status == "diverged" or (not run.plan.batches and run.plan.rate > surface.stable_rate(run.plan.momentum)):
-        return "diverges"
+        return "diverging"
     least = surface.scale * surface.floor
     if run.losses[-1] - least > 0.001 * (run.losses[0] - least):
-        return "crawls" if run.plan.rate * surface.curvatures[1] <= 1 else "overshoots"
-    return "overshoots, settles" if not run.plan.batches and run.plan.rate * surface.curvatures[1] > 1 else "converges"
+        return "crawling" if run.plan.rate * surface.curvatures[1] <= 1 else "overshooting"
+    return (
+        "overshooting, settling" if not run.plan.batches and run.plan.rate * surface.curvatures[1] > 1 else "converging"
+    )

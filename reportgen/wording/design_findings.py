@@ -92,7 +92,7 @@ def about_data(facts: f.Facts, model: Fitted, words: Vocabulary) -> Message | No
             return Message(
                 "Extrapolation",
                 seen,
-                "The intervals assume that the model still holds there, which the data cannot show.",
+                "That takes it on trust that the model still holds there, which the data cannot show.",
             )
     return None
 
@@ -132,7 +132,12 @@ def about_design(facts: f.Facts, result: ModelResult, words: Vocabulary) -> Mess
                 "A redundant column",
                 seen,
                 "The fitted values are unaffected, but the data cannot say which of the overlapping columns matters.",
-                "Remove one of them from the formula.",
+                (
+                    f"Write an interaction of categories with {code('*')}, "
+                    "and merge levels whose combinations have no rows."
+                )
+                if all(sum(map(bool, model.design.coefficients[p].levels)) > 1 for p in positions)
+                else "Remove one of them from the formula.",
             )
         case f.Overfitting():
             seen = (
@@ -144,11 +149,11 @@ def about_design(facts: f.Facts, result: ModelResult, words: Vocabulary) -> Mess
                 "Overfitting",
                 seen,
                 "The fit flatters how well the model would predict.",
-                f"Try fewer terms, and compare with {code('validation: {folds: 10}')}.",
+                "Try fewer terms.",
             )
         case f.Collinearity(terms):
             seen = (
-                f"{listed([f'{code(term)} (VIF {significant(result.vif[term])})' for term in terms], 3)} "
+                f"{listed([f'{code(term)} (VIF {digits.precise(result.vif[term], 3)})' for term in terms], 3)} "
                 f"{agree(len(terms), 'is', 'are')} largely predictable from the other predictors."
             )
             return Message(
@@ -158,6 +163,14 @@ def about_design(facts: f.Facts, result: ModelResult, words: Vocabulary) -> Mess
                 "but it widens their intervals and makes them hard to tell apart.",
                 f"If the separate slopes matter, try the formula without {code(terms[0])}, "
                 f"or test the group with {code('tests')}.",
+            )
+        case f.ClusterAsPredictor(column):
+            return Message(
+                "Clusters that are also a predictor",
+                f"{code(column)} both defines the clusters and has a coefficient for each of them.",
+                "Each of those rests on a single cluster, "
+                "so their errors and tests are not valid; the other terms’ are.",
+                "To test its levels, use classical or HC3 errors.",
             )
         case f.FewClusters():
             seen = f"The standard errors rest on only {counted(len(model.sums.clusters), 'cluster', True)}."

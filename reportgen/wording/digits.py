@@ -55,10 +55,12 @@ def together(*values: float, lead: int = 2, digits: int = 4) -> list[str]:
     if not powers:
         return [fixed(value, 0) for value in values]
     # An estimate that is rounding noise beside its error, or the reverse, must not set the place.
-    last = max(min(powers), max(powers) - 5) - digits + 1
-    if last >= -9 and max(powers) < 12:
+    top = max(_power(value) for value in values if math.isfinite(value) and value)
+    first = max(powers) if top - max(powers) < 9 else top
+    last = max(min(powers), first - 5) - digits + 1
+    if last >= -9 and first < 12:
         return [fixed(value, max(-last, 0)) for value in values]
-    return [scientific(value, max(powers), max(powers) - last) for value in values]
+    return [scientific(value, first, first - last) for value in values]
 
 
 def count(value: int) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from reportgen.analysis.fitted import Fitted
 from reportgen.analysis.model import ModelResult
 from reportgen.analysis.readings import Comparison, Reading
 from reportgen.document import code
@@ -14,7 +15,7 @@ from reportgen.wording.vocabulary import Quantity, Vocabulary
 
 _MOST_LEVELS = 5
 _MOST_NAMED = 3
-_ANSWERS = {"yes", "no", "true", "false", "y", "n"}
+_ANSWERS = {"yes", "no", "true", "false", "y", "n", "0", "1"}
 _ANY_ORDER = "the data are compatible with no difference"
 
 
@@ -41,7 +42,11 @@ class Interpreter:
             found = self._levels(reading, subject, known)
         else:
             found = [self._single(reading, subject, known[0])]
-        return [capitalised(sentence) for sentence in found + self._interaction(reading)]
+        # Both partners have a reading; the test that they share is given with the first.
+        order = self.model.formula.predictors
+        if reading.partner and order.index(reading.column) < order.index(reading.partner):
+            found += self.interaction(reading)
+        return [capitalised(sentence) for sentence in found]
 
     def _held(self, reading: Reading) -> str:
         """The opening words, which name what the compared cases share."""
@@ -50,19 +55,16 @@ class Interpreter:
         settings = {name: self.model.typical[name] for name in reading.also_held}
         if reading.partner and len({comparison.setting for comparison in reading.comparisons}) == 1:
             settings = {reading.partner: self.model.typical[reading.partner], **settings}
-        parts = [f"{self.words.of(name).the} held at {self._setting(name, value)}" for name, value in settings.items()]
+        parts = [
+            f"{self.words.of(name).the} held at {setting(self.model, self.words, name, value)}"
+            for name, value in settings.items()
+        ]
         if len(parts) > _MOST_NAMED:
             parts = ["the predictors that interact with it at their means or reference levels"]
         if others:
             names = [self.words.of(name).the for name in others]
             parts.append(f"{listed(names) if len(names) < _MOST_NAMED else 'the other predictors'} held fixed")
         return f"with {listed(parts)}, " if parts else ""
-
-    def _setting(self, column: str, value: float) -> str:
-        quantity, moments = self.words.of(column), self.model.census.of(column)
-        if value != moments.mean or self.model.factor_of(column):
-            return quantity.value(value)
-        return f"its mean of {quantity.value(value, figures_to_tell(value, moments.sd))}"
 
     def _who(self, reading: Reading, subject: Quantity, comparison: Comparison) -> tuple[str, str]:
         """The cases that are spoken of, and those that they are compared with."""
@@ -74,7 +76,7 @@ class Interpreter:
 
     def _pair(self, reading: Reading, subject: Quantity, first: float, second: float) -> tuple[str, str]:
         one, other = subject.value(first), subject.value(second)
-        if one.strip("“”").casefold() in _ANSWERS:
+        if {one.strip("“”").casefold(), other.strip("“”").casefold()} <= _ANSWERS:
             return f"{self.words.many} with {one} for {subject.name}", f"those with {other}"
         whose = f"whose {subject.name} {subject.verb}"
         return f"{self.words.many} {whose} {one}", f"those {'at' if reading.shape == 'curve' else whose} {other}"
@@ -126,12 +128,16 @@ class Interpreter:
         if compared:
             baseline, who = self._pair(reading, subject, known[0].start, known[0].end)
             compared = f"compared with {baseline}, "
-        settings = [self._setting(reading.partner, comparison.setting or 0) for comparison in known]
-        settings = [f"at {setting}" if setting.startswith("its") else setting for setting in settings]
-        named = [
-            (c, f"where {partner.the} {partner.verb} {setting}") for c, setting in zip(known, settings, strict=True)
+        values = [setting(self.model, self.words, reading.partner, comparison.setting or 0) for comparison in known]
+        values = [f"at {value}" if value.startswith("its") else value for value in values]
+        named = [(c, f"where {partner.the} {partner.verb} {value}") for c, value in zip(known, values, strict=True)]
+        brief = [
+            named[0],
+            *(
+                (c, f"where {'they are' if partner.verb == 'are' else 'it is'} {value}")
+                for c, value in zip(known[1:], values[1:], strict=True)
+            ),
         ]
-        brief = [named[0], *((c, f"where it is {setting}") for c, setting in zip(known[1:], settings[1:], strict=True))]
         opening = self._held(reading)
         lead = f"{opening}{when(opening and compared, 'and ')}{compared}{who} have {self.has}{self._comma_average}"
         return [f"{lead} {self._each(brief)}.", *self._unclear(named)]
@@ -201,13 +207,9 @@ class Interpreter:
         )
         return ("−" if slope < 0 else "+") + size
 
-    def _interaction(self, reading: Reading) -> list[str]:
+    def interaction(self, reading: Reading) -> list[str]:
         test = reading.interaction_test
-        order = self.model.formula.predictors
-        # Both partners have a reading; the test that they share is given with the first.
-        if not (test and test.is_defined and reading.partner) or order.index(reading.partner) < order.index(
-            reading.column
-        ):
+        if not (test and test.is_defined and reading.partner):
             return []
         partner = self.words.of(reading.partner).the
         what = agree(
@@ -218,6 +220,15 @@ class Interpreter:
         if test.p_value < self.words.alpha:
             return [f"There is evidence that {what} with {partner} ({f_clause(test)})."]
         return [f"The data do not clearly show that {what} with {partner} ({f_clause(test)})."]
+
+
+def setting(model: Fitted, words: Vocabulary, column: str, value: float) -> str:
+    """A value at which a predictor is held. A mean is named as such, and rounded."""
+    quantity, moments = words.of(column), model.census.of(column)
+    if value != moments.mean or model.factor_of(column):
+        return quantity.value(value)
+    mixture = when(model.distinct_values(column, 2) is not None, " (an average over its two groups)")
+    return f"its mean of {quantity.value(value, figures_to_tell(value, moments.sd))}{mixture}"
 
 
 def counted_units(step: float) -> str:

@@ -45,12 +45,18 @@ def about_residuals(facts: f.Facts, result: ModelResult, words: Vocabulary) -> M
     match facts:
         case f.Fragile(retests, row):
             under_hc3 = [_retested(model, r, r.hc3.p_value) for r in retests if r.fails_hc3]
-            without = [_retested(model, r, r.without.p_value) for r in retests if r.fails_without and r.without]
+            without = [
+                _retested(model, r, r.without.p_value)
+                for r in retests
+                if r.without and r.fails_without and not r.without.excludes_zero
+            ]
             parts = [
                 f"The significance of {listed(names, 3)} does not survive {test}."
                 for names, test in ((under_hc3, "HC3 standard errors"), (without, f"the removal of row {row}"))
                 if names
             ]
+            turned = [_name(model, r) for r in retests if r.without and r.fails_without and r.without.excludes_zero]
+            parts += when(turned, [f"Without row {row}, the sign of {listed(turned, 3)} reverses."])
             remedy = (
                 f"Set {code('standard_errors: HC3')} to report the safer errors."
                 if under_hc3 and model.error_kind == "classical"
@@ -88,6 +94,10 @@ def about_residuals(facts: f.Facts, result: ModelResult, words: Vocabulary) -> M
             )
             if column and any(code(f"{column}^2") == term_label(term) for term in model.formula.terms):
                 remedy = "Try a higher power."
+            if not model.formula.intercept and not model.design.levels:
+                remedy = "Try the model with an intercept first."
+            elif result.survival and result.survival.cooks_distance > 1:
+                remedy = f"Check row {result.survival.row} first, as one influential row can look like a bend."
             return Message(
                 "Curvature",
                 f"The residuals bend: {source} would account for {digits.percent(gain)} of their variation.",

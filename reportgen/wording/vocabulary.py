@@ -45,7 +45,8 @@ class Quantity:
 
     @property
     def verb(self) -> str:
-        return "are" if self.label and is_plural(self.label) else "is"
+        is_measured = self.column and not self.column.is_category
+        return "are" if is_plural(self.label or (self.symbol.split("_")[-1] if is_measured else "")) else "is"
 
     @property
     def that_is(self) -> str:
@@ -117,7 +118,11 @@ class Outcome:
     spoken: Quantity
     log_base: float | None = None
     log_offset: float = 0
-    scale: float = 1
+    is_probability: bool = False
+
+    @property
+    def scale(self) -> float:
+        return 100 if self.is_probability else 1
 
     def unlogged(self, value: float) -> float:
         assert self.log_base
@@ -135,7 +140,7 @@ class Vocabulary:
         self.many = plural(self.one)
         self.level = digits.level(analysis.spec.confidence)
         self.alpha = 1 - analysis.spec.confidence
-        self._columns = analysis.data.columns
+        self._columns, self._overview = analysis.data.columns, analysis.overview
 
     def of(self, subject: Expression | str) -> Quantity:
         if isinstance(subject, str | Name):
@@ -150,9 +155,18 @@ class Vocabulary:
         own = self.of(response)
         if isinstance(response, Call) and response.function in _LOG_BASES:
             return Outcome(own, self.of(response.argument), _LOG_BASES[response.function], response.function == "log1p")
-        if is_condition(response):
-            return Outcome(own, Quantity(own.symbol, f"probability of {own.name}", "%"), scale=100)
+        if is_condition(response) or self._is_zero_or_one(response):
+            event = own.name if is_condition(response) else code(f"{own.symbol} = 1")
+            return Outcome(own, Quantity(own.symbol, f"probability of {event}", "%"), is_probability=True)
         return Outcome(own, own)
+
+    def _is_zero_or_one(self, response: Expression) -> bool:
+        if not isinstance(response, Name) or self._columns[response.column].unit:
+            return False
+        moments = self._overview.moments[response.column]
+        # Only values that are all at the two ends reach the largest variance for their mean.
+        largest = moments.n * moments.mean * (1 - moments.mean)
+        return (moments.low, moments.high) == (0, 1) and math.isclose(moments.squares, largest)
 
     def axis(self, subject: Expression | str) -> str:
         return plain(self.of(subject).axis)

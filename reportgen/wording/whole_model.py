@@ -3,6 +3,8 @@
 import math
 from collections.abc import Mapping
 
+import numpy as np
+
 from reportgen.analysis.fitted import Fitted
 from reportgen.analysis.model import ModelResult
 from reportgen.analysis.questions import Change, JointTest, Prediction
@@ -13,7 +15,7 @@ from reportgen.wording import digits
 from reportgen.wording.differences import amount, f_clause, interval, spans
 from reportgen.wording.digits import NBSP
 from reportgen.wording.grammar import agree, capitalised, counted, listed, number_word, when
-from reportgen.wording.interpretation import figures_to_tell
+from reportgen.wording.interpretation import setting
 from reportgen.wording.vocabulary import Vocabulary
 
 R_SQUARED = italic("R") + sup("2")
@@ -24,7 +26,7 @@ def scale_notes(model: Fitted, words: Vocabulary) -> list[str]:
     notes = []
     if outcome.log_base and model.formula.terms:
         notes.append("The response is a logarithm, so differences are percentages and averages are geometric means.")
-    if is_condition(model.formula.response):
+    if outcome.is_probability:
         notes.append("This is a linear probability model, so its fitted values can stray below 0% or above 100%.")
     if weights:
         notes.append(
@@ -113,6 +115,8 @@ def intercept(model: Fitted, words: Vocabulary) -> list[str]:
     mean = f"the {'geometric mean' if outcome.log_base and not outcome.log_offset else centre} of {outcome.spoken.the}"
     if not model.formula.terms:
         return [f"With no predictors, the model estimates {mean}: {value}{bounds}."]
+    if not model.fit.is_estimable(np.eye(1, model.fit.width))[0]:
+        return ["The intercept depends on which redundant column is dropped, so it is not interpreted."]
     if not intercept_is_within_data(model):
         return [
             "The intercept only anchors the fit: "
@@ -152,13 +156,11 @@ def describe_case(case: Mapping[str, float], words: Vocabulary) -> str:
 
 def defaults(model: Fitted, given: set[str], words: Vocabulary) -> list[str]:
     """Says where the predictors that a case leaves out are held."""
-    held = []
-    for name, value in model.typical.items():
-        quantity = words.of(name)
-        if name not in given:
-            is_level = model.factor_of(name) or value != model.census.of(name).mean
-            shown = quantity.value(value, None if is_level else figures_to_tell(value, model.census.of(name).sd))
-            held.append(f"{quantity.the} at {shown}")
+    held = [
+        f"{words.of(name).the} at {setting(model, words, name, value).removeprefix('its mean of ')}"
+        for name, value in model.typical.items()
+        if name not in given
+    ]
     which = agree(
         len(held),
         "The predictor that is not given is held at its mean or reference level",
@@ -174,7 +176,10 @@ def prediction(model: Fitted, answer: Prediction, words: Vocabulary) -> list[str
         return [f"The model cannot predict {where}: no rows tell that combination apart."]
     value, for_mean, for_one = spans(outcome, mean.value, (mean.low, mean.high), (answer.low, answer.high))
     text = [capitalised(f"{where}, the predicted {outcome.spoken.name} {outcome.spoken.verb} {value}.")]
-    if for_mean:
+    if for_mean and outcome.is_probability:
+        text.append(f"Its {words.level} confidence interval is {for_mean}.")
+        text += when(not 0 <= mean.value <= 1, ["No probability can be that, so the straight line fails here."])
+    elif for_mean:
         centre = "geometric mean" if outcome.log_base else "mean"
         weight = " of average weight" if model.is_weighted and not answer.has_weight else ""
         text.append(
@@ -191,7 +196,7 @@ def change(model: Fitted, answer: Change, words: Vocabulary) -> list[str]:
     moves = [
         (
             f"{words.of(name).the} {words.of(name).verb} {words.of(name).value(value)} rather "
-            f"than {words.of(name).value(start[name])}"
+            f"than {setting(model, words, name, start[name])}"
         )
         for name, value in answer.end.items()
         if name in start and value != start[name]

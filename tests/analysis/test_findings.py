@@ -84,3 +84,17 @@ def test_a_model_that_wins_on_aic_through_one_row_is_not_preferred():
     frame.loc[40, ["x2", "y"]] = 40, 12
     said = prose(reportgen.report(frame, "y ~ x1", "y ~ x1 + x2"))
     assert "Model 1 is the safer one for prediction. AIC favours Model 2" in said
+
+
+def test_a_slope_that_one_row_hides_is_pointed_out():
+    frame = random_frame(3, 60)
+    frame.loc[40, ["x2", "y"]] = 30, 0
+    assert "Without row 41, x2 would become significant" in prose(reportgen.report(frame, "y ~ x1 + x2"))
+
+
+def test_clustering_on_a_fitted_category():
+    assert "cluster_as_predictor" in str(
+        result("penguins", models={"formula": "body_mass_g ~ island", "standard_errors": {"cluster": "island"}})[
+            "findings"
+        ]
+    )

@@ -50,6 +50,8 @@ def days(*dates):
         (["2024-01-31", "2024-03-01", "2023-12-25"], days(date(2024, 1, 31), date(2024, 3, 1), date(2023, 12, 25))),
         (["31/01/2024", "01/03/2024", "02/01/2024"], days(date(2024, 1, 31), date(2024, 3, 1), date(2024, 1, 2))),
         (["1/31/24", "3/1/24", "1/2/24"], days(date(2024, 1, 31), date(2024, 3, 1), date(2024, 1, 2))),
+        (["15-Jan-60", "1/15/72", "15Jan2001"], days(date(1960, 1, 15), date(1972, 1, 15), date(2001, 1, 15))),
+        (['="46.6"', '="007"', "3"], [46.6, 7, 3]),
         (["31-Jan-24", "1 March 2024", "Jan 2, 2024"], days(date(2024, 1, 31), date(2024, 3, 1), date(2024, 1, 2))),
     ],
 )
@@ -79,6 +81,7 @@ def test_what_is_ambiguous_is_refused_with_the_line_that_settles_it(table, cells
         (["$1", "€2", "$3"], ["different units"]),
         (["12%", "0.5", "30%"], ["different units"]),
         (["1", "2", "inf", "4", "5"], ["inf"]),
+        ([f"21:{minute}0" for minute in range(6)] + ["1.3M", "24K"], ["look like numbers, times or dates"]),
         (["1e300", "2", "3"], ["limit"]),
     ],
 )
@@ -100,6 +103,15 @@ def test_strays_are_refused_with_their_rows_and_values(table, cells, words):
 )
 def test_levels(table, cells, levels):
     assert column(model(table(cells), "y ~ x"), "term")[1:] == [f"x[{level}]" for level in levels]
+
+
+def test_thousands_points_between_commas_are_not_taken_for_decimals(table):
+    assert "decimal: comma" in refusal(table(["950", "1.100", "1.250"], ","), "y ~ x")
+    assert_read_as(table(["950", "1.125", "1.251"], ","), [950, 1.125, 1.251])
+
+
+def test_a_named_index_is_a_column():
+    assert_read_as(pd.DataFrame({"y": Y[:3], "x": [1, 2, 4]}).set_index("x"), [1, 2, 4])
 
 
 def test_na_is_missing_where_the_file_s_numbers_say_so(table):
@@ -127,6 +139,8 @@ def test_the_last_cell_decides_as_much_as_the_first(write, small_chunks):
     [
         (pd.Series([1, None, 3, 8], dtype="Int64"), [1, NONE, 3, 8]),
         (pd.Series([1, "2", 3.5, None], dtype=object), [1, 2, 3.5, NONE]),
+        (pd.Series(pd.arrays.SparseArray([0, 0, 3, 8])), [0, 0, 3, 8]),
+        (pd.Series(np.array([1, 2, 3, 8], ">i4")), [1, 2, 3, 8]),
         (pd.Series([True, False, True, False]), [1, 0, 1, 0]),
         (pd.Series(pd.to_datetime(["2024-01-01", None, "2024-01-04", "2024-02-01"])), [0, NONE, 3, 31]),
         (pd.Series(pd.to_timedelta([1, 2, 4, 9], unit="D")), [1, 2, 4, 9]),

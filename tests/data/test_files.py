@@ -4,6 +4,7 @@ import csv
 import gzip
 import re
 
+import pandas as pd
 import pyreadstat
 import pytest
 
@@ -40,6 +41,10 @@ SAVED = {
     "units": f"{HEADER}\n$1000,rooms,,$,\n{BODY}",
     "a labelled total": f"{CLEAN}{TOTALS},Total\n",
     "an unlabelled total": f"{CLEAN}{TOTALS},\n",
+    "a total at the top": f"{HEADER}\n{TOTALS},All\n{BODY}",
+    "numbered columns": f"{HEADER}\n(1),(2),(3),(4),(5)\n{BODY}",
+    "units in thousands": f"{HEADER}\n$000,,,'000,\n{BODY}",
+    "numpy's header": "# " + DATA.drop(columns="town").to_csv(index=False, sep=" "),
     "notes": CLEAN + "\nSource: census of 1970\n* values are capped,,,,\n",
     "a repeated header": re.sub(r"((?:.*\n){200})", rf"\1{HEADER}\n", CLEAN),
     "pandas' index": DATA.to_csv(),
@@ -60,7 +65,8 @@ def test_text(name, write):
     assert_right(write(SAVED[name]))
 
 
-@pytest.mark.parametrize("name", SAVED)
+# An unlabelled total at the top of a large file is not looked for.
+@pytest.mark.parametrize("name", [name for name in SAVED if name != "a total at the top"])
 def test_text_in_many_chunks(name, write, small_chunks):
     assert_right(write(SAVED[name]))
 
@@ -101,9 +107,7 @@ def test_cells_merged_down_a_column(tmp_path):
 
 
 def test_sheets(tmp_path):
-    from pandas import ExcelWriter
-
-    with ExcelWriter(path := tmp_path / "data.xlsx") as book:
+    with pd.ExcelWriter(path := tmp_path / "data.xlsx") as book:
         DATA[["town", "tax"]].to_excel(book, sheet_name="Notes")
         DATA.to_excel(book, sheet_name="All")
         DATA[:50].drop(columns="tax").to_excel(book, sheet_name="Some")
@@ -142,6 +146,36 @@ def test_damage_is_refused(text, words, write):
 def test_an_ordinary_last_row_does_not_have_the_file_read_again(write, small_chunks, monkeypatch):
     monkeypatch.setattr("reportgen.data.delimited.TextPiece._earlier", lambda piece: pytest.fail("read again"))
     assert_right(write(CLEAN))
+
+
+FIVE = "name,x,y\na,1,2.1\nb,2,3.9\nc,3,6.2\nd,4,7.8\ne,5,10.1\n"
+
+
+@pytest.mark.parametrize(
+    "foot",
+    [
+        "Mean,3,6.02\nStandard Error,0.707,1.41\nSkewness,0,0.1",
+        "count,5,5\nmean,3,6.02\n25%,2,3.9\nmax,5,10.1",
+        "Total,15,30.1\nAverage,3,6.02",
+    ],
+)
+def test_a_block_of_summaries(write, foot):
+    assert model(write(FIVE + foot), "y ~ x")["n"] == 5
+
+
+@pytest.mark.parametrize("foot", ["Total,4,8.3", "Mean,3,6.02\nf,6,12"])
+def test_a_foot_that_may_be_data_is_refused(write, foot):
+    assert "if it is an observation" in refusal(write(FIVE + foot), "y ~ x")
+
+
+def test_value_labels(tmp_path):
+    frame = pd.DataFrame({"y": [1, 2, 4, 3, 9.0], "score": [1, 2, 2, 3, 3.0], "age": [20, 98, 31, 45, 52.0]})
+    labels = {"score": {1: "low", 2: "middle", 3: "high"}, "age": {98: "Refused"}}
+    pyreadstat.write_sav(frame, str(path := tmp_path / "data.sav"), variable_value_labels=labels)
+    assert "score[low]" in column(model(path, "y ~ score"), "term")
+    assert column(model(path, "y ~ score", columns={"score": {"type": "number"}})) == column(model(frame, "y ~ score"))
+    assert '98 is "Refused"' in refusal(path, "y ~ age")
+    assert model(path, "y ~ age", columns={"age": {"missing": [98]}})["n"] == 4
 
 
 def test_subtotals_in_many_chunks(write, small_chunks):

@@ -30,7 +30,7 @@ def messy_rows():
         rows.append(
             ["?" if index == 3 else f"{x + 9:.2f}".replace(".", ","), f"-{price}" if y < 0 else price, level, day]
         )
-    return [*rows, ["Total", "1,00 €", "", ""], ["Source: our books"]]
+    return [*rows, ["Total", "999.000,00 €", "", ""], ["Source: our books"]]
 
 
 def tidy(folder):
@@ -67,6 +67,20 @@ def several_files(folder):
     return reportgen.report(folder / "birds*.csv.gz", "body_mass_g ~ year + species")
 
 
+def oddities(folder):
+    rows = [
+        f'{i % 7}" pie,{i % 5 + i},{-999.0 if i == 3 else i % 4},15-Jan-{(60 + 3 * i) % 100:02},2020-{i % 12 + 1:02},'
+        for i in range(22)
+    ]
+    (folder / "odd.csv").write_text("\n".join(["name,y,x,born,month", "---,---,---,---,---", *rows]))
+    return reportgen.report(folder / "odd.csv", "y ~ x + born + month", columns={"x": {"missing": -999}})
+
+
+def merged_cells(folder):
+    bundled("penguins").set_index(["species", "island"]).to_excel(folder / "birds.xlsx", merge_cells=True)
+    return reportgen.report(folder / "birds.xlsx", "body_mass_g ~ species + year")
+
+
 def hostile(folder):
     report = awkward.hostile()
     report.analysis.data.source.frame.to_csv(folder / "data.csv", index=False)
@@ -98,7 +112,9 @@ print <- function(shown) {
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(("index", "run"), [(0, in_python), (1, in_r)])
-@pytest.mark.parametrize("make", [tidy, with_gaps, messy, workbook, stata, several_files, hostile])
+@pytest.mark.parametrize(
+    "make", [tidy, with_gaps, messy, workbook, stata, several_files, oddities, merged_cells, hostile]
+)
 def test_script(make, index, run, tmp_path):
     report = make(tmp_path)
     script = [block.text for block in report.page().document.walk() if isinstance(block, Code)][index]

@@ -106,6 +106,8 @@ def test_a_chosen_reference():
         ("y ~ y + a", "both sides"),
         ("y ~ log(g)", "is a category"),
         ("y ~ __import__('os').system('true')", "no function"),
+        ("y ~ (a - b)^2", "I((a - b)^2)"),
+        ("y ~ (a + 1)^2", "I((a - b)^2)"),
         ("y ~ 2 * a", "I(2 * x)"),
     ],
 )

@@ -36,6 +36,9 @@ def test_errors_against_the_data_also_come_at_once(write):
         (START + "columns:\n  age: {unit: %}", "quotes"),
         (START + "learning_rate: 0.1", "under `gradient_descent`"),
         (START + "x: !!python/object/apply:os.system [true]", 'no key "x"'),
+        (START + "gradient_descent: {steps: 1,500}", '"500" has no key'),
+        (START + "columns: {age: {label: age, in years}}", '"in years" has no key'),
+        ("data: ~nobody-at-all/a.csv\nmodels: y ~ x", "no data file"),
         ("data: housing", '"models" is missing'),
         ("", "not a spec"),
         ("data: housng\nmodels: [y ~ x]", 'Did you mean "housing"'),
@@ -47,13 +50,13 @@ def test_traps_get_their_own_hint(write, text, words):
 
 def test_scalars_mean_what_the_key_needs(write):
     text = START + (
-        "title: Homework #3\nauthor: No\ncourse: 02134\ndate: 2027-01-04\n"
+        "omit: working, code\ntitle: Homework #3\nauthor: No\ncourse: 02134\ndate: 2027-01-04\n"
         "gradient_descent: {learning_rate: 1e-3, scale: no}\ncolumns: {river: {reference: yes}}\n"
     )
     spec, _ = load_spec(write(text, "a.yaml"))
     assert (spec.title, spec.author, spec.course, spec.date) == ("Homework #3", "No", "02134", "2027-01-04")
     assert (spec.gradient_descent.learning_rate, spec.gradient_descent.scale) == (0.001, False)
-    assert spec.columns["river"].reference == "yes"
+    assert (spec.columns["river"].reference, spec.omit) == ("yes", ["working", "code"])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

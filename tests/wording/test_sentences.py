@@ -127,3 +127,25 @@ def test_among_forty_predictors_those_that_matter_are_read():
     sentences = model(frame, "y ~ . - group")["interpretation"]
     assert len(sentences) < 14
     assert any("whose x37 is" in text for text in sentences)
+
+
+@pytest.mark.parametrize("right", ["sex + flipper_length_mm:sex", "sex * flipper_length_mm", "species:sex"])
+def test_an_interaction_is_tested_against_no_interaction_however_it_is_coded(right):
+    a, b = ("species", "sex") if "species" in right else ("sex", "flipper_length_mm")
+    additive, crossed = (smf.ols(f"body_mass_g ~ {a} {sign} {b}", bundled("penguins")).fit() for sign in "+*")
+    statistic, _, df = crossed.compare_f_test(additive)
+    assert f"F({df:.0f}, {crossed.df_resid:.0f}) = {statistic:.2f}" in sentence(
+        f"body_mass_g ~ {right}", "F(", "penguins"
+    )
+
+
+def test_an_intercept_that_depends_on_a_dropped_column_is_not_read():
+    assert "not interpreted" in sentence("body_mass_g ~ species:sex", "intercept", "penguins")
+
+
+def test_a_response_of_zeros_and_ones_is_a_probability():
+    frame = DATA.assign(dear=1 * (DATA.price > 25))
+    slope = np.polyfit(frame.room_num, frame.dear, 1)[0]
+    assert f"{100 * slope:.1f} percentage points higher" in sentence(
+        "dear ~ room_num", "probability of dear = 1 that", frame
+    )

@@ -75,7 +75,7 @@ def test_text_in_many_chunks(name, write, small_chunks):
     ("suffix", "save"),
     [
         ("xlsx", lambda path: DATA.to_excel(path, startrow=2, startcol=1)),
-        ("ods", lambda path: DATA.to_excel(path, index=False)),
+        ("ods", lambda path: DATA.to_excel(path, index=False, engine="odf")),
         ("parquet", lambda path: DATA.to_parquet(path, row_group_size=100)),
         ("dta", lambda path: DATA.astype({"river": "category"}).to_stata(path, write_index=False, version=118)),
         ("sav", lambda path: pyreadstat.write_sav(DATA, str(path))),

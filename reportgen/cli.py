@@ -2,6 +2,7 @@
 
 import argparse
 import shutil
+import signal
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -62,6 +63,7 @@ def _run(options: argparse.Namespace, terminal: Terminal) -> int:
         return 0
     from reportgen import helper
 
+    _treat_as_interrupt("SIGTERM", "SIGHUP")
     helper.start()  # before this process's own imports, so that the two overlap
     from reportgen.job import Job
 
@@ -74,6 +76,13 @@ def _run(options: argparse.Namespace, terminal: Terminal) -> int:
         return job.run(terminal, options.open)
     finally:
         helper.stop()
+
+
+def _treat_as_interrupt(*names: str) -> None:
+    """So that a closed terminal also removes the temporary files."""
+    for number in (getattr(signal, name) for name in names if hasattr(signal, name)):
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
 
 
 def _init(terminal: Terminal, data: str) -> None:

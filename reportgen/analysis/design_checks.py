@@ -42,7 +42,9 @@ def check_design(result: ModelResult) -> Iterator[Finding]:
         yield Finding(f.FewClusters(), "warning")
     if (cluster := model.plan.selection.cluster) and model.factor_of(cluster):
         yield Finding(f.ClusterAsPredictor(cluster), "warning")
-    cases: list[Prediction | Change] = [p for p in result.answers.predictions if p.outside or p.is_remote]
+    cases: list[Prediction | Change] = [
+        p for p in result.answers.predictions if p.mean.is_defined and (p.outside or p.is_remote)
+    ]
     if cases := cases + [change for change in result.answers.changes if change.outside]:
         yield Finding(f.Extrapolation(tuple(cases)), "warning")
     if result.descent.run.status != "converged":

@@ -75,6 +75,14 @@ class Fitted:
     def positions_with(self, column: str) -> list[int]:
         return [position for term in self.terms_with(column) for position in self.design.positions[term]]
 
+    @cached_property
+    def baselines(self) -> list[int]:
+        """The positions that are not slopes or differences: the intercept, or the levels that stand in for it."""
+        if self.formula.intercept:
+            return [0]
+        lone_factors = (term for term in self.formula.terms if len(term) == 1 and term[0] in self.design.levels)
+        return next((self.design.positions[term] for term in lone_factors), [])
+
     def stands_alone(self, term: Term) -> bool:
         """No other term shares a column with it, so that the others can be held fixed while it varies."""
         return all(self.terms_with(name) == [term] for name in columns_in(*term))

@@ -17,6 +17,7 @@ from reportgen.regression.inference import Estimate
 
 MOST_READINGS = 8
 _MOST_SETTINGS = 5
+_MOST_CURVES = 3
 
 # step: so much higher. ratio: so many per cent higher. levels: against the reference. curve: between a few values.
 # condition: where a comparison holds, against where it does not.
@@ -41,6 +42,7 @@ class Reading:
     partner: str | None = None  # the column with which it interacts, shown at several settings
     also_held: tuple[str, ...] = ()  # further partners, at their typical values
     interaction_test: Test | None = None
+    stretched: tuple[float, ...] = ()  # the groups that have no rows at the values at which they are compared
     slopes: tuple[tuple[float, Estimate], ...] = ()  # of a curve, per step, at a few values
     turns: tuple[tuple[float, bool], ...] = ()  # turning points within the data, and whether each is a peak
 
@@ -146,7 +148,7 @@ def _read(model: Fitted, subject: Expression, positions: list[int]) -> Reading:
         # Many levels or a curve, at several settings each, would bury the reader.
         settings = [*settings_of(model, partners[0])] if len(pairs) == 1 else [model.typical[partners[0]]]
         if shape == "curve" and is_grouping(model, partners[0]):
-            pairs, settings = [(pairs[0][0], pairs[-1][1])], [*settings_of(model, partners[0])]
+            settings = [*settings_of(model, partners[0], _MOST_CURVES)]
     grid = [(start, end, setting) for setting in settings for start, end in pairs]
 
     def case(value: float, setting: float | None) -> Case:
@@ -155,7 +157,20 @@ def _read(model: Fitted, subject: Expression, positions: list[int]) -> Reading:
     estimates = model.between([case(a, at) for a, _, at in grid], [case(b, at) for _, b, at in grid])
     comparisons = tuple(Comparison(*where, e) for where, e in zip(grid, estimates, strict=True))
     reading = replace(reading, comparisons=comparisons)
+    reading = replace(reading, stretched=_stretched(model, reading))
     return _with_slopes(model, column, reading) if shape == "curve" and not partners else reading
+
+
+def _stretched(model: Fitted, reading: Reading) -> tuple[float, ...]:
+    column, partner = reading.column, reading.partner
+    if not partner or is_grouping(model, column) == is_grouping(model, partner):
+        return ()
+    visits = [(end, c.setting) for c in reading.comparisons if c.setting is not None for end in (c.start, c.end)]
+    if is_grouping(model, partner):  # a straight line has the same slope everywhere, so only a curve counts
+        column, partner, visits = partner, column, [(b, a) for a, b in visits if reading.shape == "curve"]
+    own = {group: model.kept.values[partner][model.kept.values[column] == group] for group, _ in set(visits)}
+    outside = (group for group, at in visits if len(own[group]) and not own[group].min() <= at <= own[group].max())
+    return tuple(dict.fromkeys(outside))
 
 
 def _interaction_test(model: Fitted, column: str, partner: str) -> Test:

@@ -60,7 +60,8 @@ class Survival:
 
 def check_survival(model: Fitted, dataset: Dataset) -> Survival | None:
     fit, sums, confidence = model.fit, model.sums, model.inference.confidence
-    if fit.is_perfect or fit.rank == fit.intercept:
+    slopes = [position for position in fit.kept.tolist() if position not in model.baselines]
+    if fit.is_perfect or not slopes:
         return None
     hc3 = inference_for(fit, sums, "HC3", confidence).coefficients
     cooks = np.nan_to_num(sums.unusual.cooks_distance(fit))
@@ -74,7 +75,7 @@ def check_survival(model: Fitted, dataset: Dataset) -> Survival | None:
         if len(sums.clusters) != 1:
             without = inference_for(reduced, sums, model.error_kind, confidence).coefficients
     own = model.inference.coefficients
-    retests = (Retest(p, own[p], hc3[p], without[p] if without else None) for p in fit.kept[fit.intercept :].tolist())
+    retests = (Retest(p, own[p], hc3[p], without[p] if without else None) for p in slopes)
     return Survival(row if without else None, float(cooks[top]), tuple(retests))
 
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,31 +16,29 @@ from reportgen.data.table import row_at, row_text, starts_with_digit, to_numpy
 from reportgen.errors import Refusal, quoted, refusal
 from reportgen.formula.names import fold, tidy
 
-Statistics = Sequence[Callable[[Array], float]]
+Statistics = Sequence[Callable[[Array], Any]]
 # Reads the observations above this piece of a large file. Only a total at the foot needs them.
 EarlierPieces = Callable[[], Iterable[Sequence[pa.Array]]]
 
 TAIL_ROWS = 30
 _TOTAL = r"(grand |sub-? ?)?totals?|sum|summe|gesamt|insgesamt|totale|totaal|suma|somme|итого|всего|合计|合計"
-_SUMMARY = (
-    r"averages?|avg|means?|median|min(imum)?|max(imum)?|count|sd|stdev|std\.?( ?dev\.?)?|standard deviation"
-    r"|variance|mittelwert|durchschnitt|moyenne|promedio|overall|all"
-)
+_SUM: Statistics = (np.sum,)
+_BY_LABEL: dict[str, Statistics] = {
+    _TOTAL: (np.sum, np.mean),  # a row of totals often averages the columns that cannot be added
+    "averages?|avg|means?|mittelwert|durchschnitt|moyenne|promedio": (np.mean,),
+    "overall|all": (np.sum, np.mean),
+    "median": (np.median,),
+    "min(imum)?": (np.min,),
+    "max(imum)?": (np.max,),
+    "count": (len,),
+    r"sd|stdev|std\.?( ?dev\.?)?|standard deviation": (np.std, partial(np.std, ddof=1)),
+    "variance": (np.var, partial(np.var, ddof=1)),
+}
+_SUMMARY = "|".join(list(_BY_LABEL)[1:])
 _LABEL = re.compile(rf"(?:^|\W)({_TOTAL}|{_SUMMARY})(?:$|\W)")
 # These count only below a row that is known to be a summary.
 _FURTHER = re.compile(r"standard|std|s\.?e\.?m?$|skew|kurt|corr|range|mode|variance|q[123]$|quartile|iqr|\d%|^n$|^cv$")
-_ALSO_NAMES = ("max", "min", "all")
-_SUM: Statistics = (np.sum,)
-_STATISTICS: Statistics = (
-    np.sum,
-    np.mean,
-    np.median,
-    np.min,
-    np.max,
-    len,
-    lambda values: float(np.std(values, ddof=1)),
-    lambda values: float(np.var(values, ddof=1)),
-)
+_ALSO_NAMES = re.compile("max|min|all|average|mean|median")  # of people, or of ratings
 _LABEL_COLUMNS = 3
 _MOST_CHECKED = 2_000  # more rows than this with such a label are a level, not totals
 _NEIGHBOURS = 200
@@ -110,23 +109,27 @@ class Totals:
     def _is_summary(self, index: int, label: str, at_foot: bool) -> bool:
         above, is_total = self._between(0, index), bool(re.search(_TOTAL, label))
         is_bare = bool(re.fullmatch(f"{_TOTAL}|{_SUMMARY}", label))
+        named = [one for words, own in _BY_LABEL.items() if re.search(rf"(^|\W)({words})($|\W)", label) for one in own]
         if not at_foot:
-            return is_bare and label not in _ALSO_NAMES and self._share(index, above, _STATISTICS) == 1
+            is_telling = is_bare and len(above) >= 5 and len(self._cells(index)) > 1
+            return is_telling and label not in ("max", "min", "all") and self._share(index, above, named) == 1
         if is_total and is_bare and self._dwarfs(index, above):
             return True  # even if rows were deleted after it was added up
-        is_bare = is_bare and label != "max"
-        if self._share(index, above, _STATISTICS, reads_earlier=True) >= (0.5 if is_bare or is_total else 1):
+        share = self._share(index, above, named, reads_earlier=True)
+        if share == 1 or (is_total and self._share(index, above, _SUM, reads_earlier=True) >= 0.5):
             return True
-        if is_bare:
+        # Above this piece are rows that an average would also cover, so in a large file it cannot be checked.
+        if is_bare and (share > 0.5 or not _ALSO_NAMES.fullmatch(label) or self.earlier):
             raise self._refusal(index, "looks like a summary but does not add up")
         return False
 
     def _is_bare_sum(self, index: int, rows: Array) -> bool:
         """With no label to go by, every number must be its column's sum."""
-        cells = self._cells(index)
-        if len(rows) < 5 or len(self.columns) == 1 or (len(rows) > _NEIGHBOURS and not self._dwarfs(index, rows)):
+        # In a short series such as 0, 5, 10, 15, 20, 50 the last value may be the sum by chance, but is not far out.
+        times = 3 if len(rows) < 10 else 2 if len(rows) > _NEIGHBOURS else 0
+        if len(rows) < 5 or len(self.columns) == 1 or (times and not self._dwarfs(index, rows, times)):
             return False
-        neighbour = self._cells(int(rows[-1]))
+        cells, neighbour = self._cells(index), self._cells(int(rows[-1]))
         if any(numeral[:2] == (0, 0) or numeral == neighbour.get(position) for position, numeral in cells.items()):
             return False
         return self._share(index, rows, _SUM, reads_earlier=True) == 1
@@ -151,7 +154,7 @@ class Totals:
             hits += any(_summarises(numeral.under(mark), typed, values[:, mark], statistics) for mark in (0, 1))
         return hits / max(1, len(cells))
 
-    def _dwarfs(self, index: int, rows: Array) -> bool:
+    def _dwarfs(self, index: int, rows: Array, times: float = 2) -> bool:
         """Whether most of the row's numbers are far larger than those of the nearest of these rows."""
         cells, far = self._cells(index), 0
         if not len(rows):
@@ -159,7 +162,7 @@ class Totals:
         near = rows[:_NEIGHBOURS] if rows[0] > index else rows[-_NEIGHBOURS:]
         for position, numeral in cells.items():
             nearby = _as_numbers(self.columns[position][int(near[0]) : int(near[-1]) + 1])[near - near[0]]
-            far += not (np.abs(numeral[:2]) <= 2 * np.fmax.reduce(np.abs(nearby), axis=0, initial=0)).any()
+            far += not (np.abs(numeral[:2]) <= times * np.fmax.reduce(np.abs(nearby), axis=0, initial=0)).any()
         return 2 * far >= len(cells)
 
     @cached_property
@@ -177,7 +180,7 @@ def _as_numbers(cells: pa.Array) -> Array:
         return np.array([numeral[:2] if numeral else (np.nan,) * 2 for numeral in numerals]).reshape(-1, 2)
 
 
-def _summarises(value: float, typed: str, values: Array, statistics: Sequence[Callable[[Array], float]]) -> bool:
+def _summarises(value: float, typed: str, values: Array, statistics: Sequence[Callable[[Array], Any]]) -> bool:
     values = values[np.abs(values) < 1e150]
     decimals = re.search(r"[.,](\d+)\D*$", typed)
     rounding = 0.51 * 10.0 ** -len(decimals[1] if decimals else "") + 1e-9 * abs(value)

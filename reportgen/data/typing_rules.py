@@ -47,8 +47,17 @@ def needs_text(column: Column, profile: Profile) -> bool:
     return column.kind == "number" and column.convention == 1 and "plain point" in profile.seen
 
 
+def _is_period(text: str) -> bool:
+    """The 20s and 1990s are not seconds, and the season 2009-10 is not October."""
+    season = re.fullmatch(r"\d\d(\d\d)-(\d\d)", text)
+    return (int(season[2]) - int(season[1])) % 100 == 1 if season else bool(re.fullmatch(r"\d+0s", text))
+
+
 def _likely_kind(profile: Profile) -> Kind:
     numbers, dates, words = (profile.counts[kind] for kind in ("number", "date", "word"))
+    present = [text for text in profile.spellings if text not in profile.missing]
+    if present and not profile.counts["plain"] and all(map(_is_period, present)):
+        return "category"
     distinct_words = sum(read_number(text) is None for text in profile.spellings) if words and numbers else 0
     # Numbers among a few repeated words, such as "<0.5", are damaged numbers. Among many words they are codes.
     share = 0.8 if distinct_words > MOST_LEVELS_FOR_DOT else 0.2

@@ -78,4 +78,9 @@ def lay_out(html: str, resources: Mapping[str, Callable[[], bytes]]) -> bytes:
             kind = "image/svg+xml" if url.endswith(".svg") else "font/ttf"
             return weasyprint.urls.URLFetcherResponse(url, resources[url](), {"Content-Type": kind})
 
-    return bytes(weasyprint.HTML(string=html, url_fetcher=OwnFilesOnly(allowed_protocols={"data"})).write_pdf())
+    fonts = weasyprint.text.fonts.FontConfiguration()
+    try:
+        page = weasyprint.HTML(string=html, url_fetcher=OwnFilesOnly(allowed_protocols={"data"}))
+        return bytes(page.write_pdf(font_config=fonts))
+    finally:
+        fonts.__del__()  # removes its temporary folder, which would otherwise wait for a collection of garbage

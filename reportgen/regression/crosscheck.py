@@ -27,7 +27,6 @@ class Reference:
 class CrossCheck:
     agrees: bool
     rows: int
-    ours: Array
     statsmodels: Array
     digits: Array  # per coefficient
     error_digits: float  # of the classical standard errors
@@ -101,7 +100,6 @@ def compare(fit: Fit, reference: Reference, is_minimum: bool) -> CrossCheck:
     return CrossCheck(
         agrees,
         fit.n,
-        fit.estimates,
         fit.spread(reference.estimates),
         fit.spread(agreeing_digits(fit, reference.estimates)),
         error_digits,

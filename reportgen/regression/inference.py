@@ -12,6 +12,8 @@ from reportgen.regression.distributions import Test, f_test, t_critical, t_p_val
 from reportgen.regression.factor import Factor, triangle
 from reportgen.regression.fit import Fit, solve
 
+_ONLY_ROUNDING = 1e-6  # a robust error this far below the classical one
+
 
 @dataclass(frozen=True)
 class Estimate:
@@ -53,6 +55,8 @@ class Inference:
         if self.meat is None or self.fit.is_perfect:
             return self.fit.sigma * lengths
         errors = np.sqrt(np.maximum(np.sum((directions @ self.meat) * directions, axis=1), 0))
+        # As when a cluster has coefficients of its own, which leave it no residual in their direction.
+        errors[errors < _ONLY_ROUNDING * self.fit.sigma * lengths] = np.nan
         if self.blind is not None and len(self.blind):
             errors[np.abs(directions @ self.blind.T).max(axis=1) > 1e-7 * lengths] = np.nan
         return errors
@@ -89,7 +93,7 @@ class Inference:
         basis, r = np.linalg.qr(self._directions(rows).T)
         effects = np.linalg.solve(r.T, fit.predict(rows))
         meat = np.eye(len(rows)) * fit.sigma**2 if self.meat is None else basis.T @ self.meat @ basis
-        if np.linalg.matrix_rank(meat, hermitian=True, rtol=1e-12) < len(rows):
+        if np.linalg.eigvalsh(meat)[0] < _ONLY_ROUNDING**2 * max(fit.sigma**2, np.trace(meat)):
             return Test(df=len(rows), df_residual=fit.df)  # fewer clusters than coefficients
         return f_test(effects @ np.linalg.solve(meat, effects) / len(rows), len(rows), fit.df)
 

@@ -1,12 +1,13 @@
 """How well a model predicts rows that it has not seen."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from reportgen.arrays import Array
+from reportgen.progress import counted
 from reportgen.regression.factor import Factor, Problem
 from reportgen.regression.fit import Fit, solve
 
@@ -17,7 +18,6 @@ _SPLIT_CELLS = 8_000_000
 
 @dataclass(frozen=True)
 class Validation:
-    train_rows: int
     train_rmse: float
     test_rmse: float
     baseline_rmse: float  # of predicting the training mean
@@ -38,15 +38,18 @@ def assign_folds(n: int, folds: int, seed: int) -> Array:
     return np.random.default_rng([seed, 1]).permutation(n) % min(folds, n)
 
 
-def training_factors(problem: Problem, folds: Array) -> list[Factor]:
-    """For each fold, the factor of all the others: each row is factorised once."""
-    own = [Factor.of(problem.take(folds == fold)) for fold in range(folds.max() + 1)]
-    empty = Factor.of(problem.take(slice(0)))
-    before, after = [empty], [empty]
-    for first, last in zip(own[:-1], own[:0:-1], strict=True):
-        before.append(before[-1].merge(first))
-        after.append(after[-1].merge(last))
-    return [left.merge(right) for left, right in zip(before, reversed(after), strict=True)]
+def training_factors(problem: Problem, folds: Array) -> Iterator[Factor]:
+    """For each fold in turn, the factor of all the others. Halving the folds keeps only a few factors in memory."""
+
+    def within(start: int, end: int, outside: Factor) -> Iterator[Factor]:
+        if end - start == 1:
+            yield outside
+            return
+        halves = (start, (start + end) // 2), ((start + end) // 2, end)
+        for own, (low, high) in (halves, halves[::-1]):
+            yield from within(*own, outside.merge(Factor.of(problem.take((low <= folds) & (folds < high)))))
+
+    return within(0, int(folds.max()) + 1, Factor.of(problem.take(slice(0))))
 
 
 def rmse(errors: Array, weights: Array | None) -> float:
@@ -81,13 +84,13 @@ def validate(
         spread.append(rmse(others, rows.weights))
 
     assigned = assign_folds(n, folds, seed)
-    factors = [None] * (assigned.max() + 1) if relearn else training_factors(problem, assigned)
+    count = int(assigned.max()) + 1
+    factors: Iterable[Factor | None] = [None] * count if relearn else training_factors(problem, assigned)
     out_of_fold, fold_rmse = np.empty(n), []
-    for fold, factor in enumerate(factors):
+    for fold, factor in enumerate(counted(factors, count, "Cross-validating")):
         _, rows, out_of_fold[assigned == fold] = held_out(assigned == fold, factor)
         fold_rmse.append(rmse(out_of_fold[assigned == fold], rows.weights))
     return Validation(
-        fit.n,
         math.sqrt(fit.rss / fit.factor.weight),
         spread[0],
         rmse(test.y - fit.factor.means[-1], test.weights),

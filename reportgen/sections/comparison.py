@@ -139,6 +139,7 @@ def _side_by_side(results: Sequence[ModelResult], context: Context) -> Table:
     note = "Standard errors are in brackets." + when(
         len(terms) > _MOST_TERMS, f" The {_MOST_TERMS} most shared of {len(terms)} terms are shown."
     )
+    note += when(any(model.is_weighted for model in models), " A weighted residual error is for a row of weight 1.")
     body = rows + [[name, *spaced(cells)] for name, cells in statistics.items()]
     return Table(
         "side-by-side", "The models side by side.", ["Term", *spaced(header, "(SE)")], body, note, rule_before=len(rows)

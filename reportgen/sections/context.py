@@ -7,7 +7,6 @@ from reportgen.analysis.run import Analysis
 from reportgen.analysis.selection import priority
 from reportgen.arrays import Array
 from reportgen.data.dataset import Frame
-from reportgen.document import reference
 from reportgen.wording import digits
 from reportgen.wording.vocabulary import Vocabulary
 
@@ -34,9 +33,6 @@ class Context:
 
     def key(self, result: ModelResult, what: str = "section") -> str:
         return f"model-{self.results.index(result) + 1}-{what}"
-
-    def see(self, result: ModelResult) -> str:
-        return reference(self.key(result))
 
     def shows(self, section: str) -> bool:
         return section not in self.spec.omit

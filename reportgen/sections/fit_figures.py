@@ -210,7 +210,7 @@ def _leading(model: Fitted, positions: list[int], most: int) -> list[int]:
 
 def _coefficient_plot(result: ModelResult, context: Context) -> Figure:
     model, fit, words = result.model, result.model.fit, context.words
-    everything = fit.kept[fit.intercept :].tolist()
+    everything = [position for position in fit.kept.tolist() if position not in model.baselines] or fit.kept.tolist()
     positions = _leading(model, everything, _MOST_ROWS * 3 // 4)
     spreads = np.linalg.norm(fit.factor.centred, axis=0) / np.sqrt(fit.factor.weight * (1 - 1 / fit.n))
     indicators = {

@@ -80,7 +80,8 @@ def coefficient_table(result: ModelResult, context: Context) -> Table:
     if not fit.is_perfect:
         statistics += [
             f"adjusted {R_SQUARED}{equals}{fixed(fit.adjusted_r_squared, 4)}",
-            f"residual standard error{equals}{precise(fit.sigma)} on {digits.count(fit.df)} df",
+            f"residual standard error{equals}{precise(fit.sigma)} on {digits.count(fit.df)} df"
+            + when(model.is_weighted, ", for a row of weight 1"),
         ]
         statistics += when(
             result.overall_test.is_defined,

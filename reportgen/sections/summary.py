@@ -75,7 +75,7 @@ def _headline(result: ModelResult, reading: Reading | None, context: Context) ->
     if reading:
         interpreter = Interpreter(result, words)
         opening = interpreter.sentences(reading)[: 3 if reading.shape == "curve" else 1]
-        found = list(dict.fromkeys(opening + interpreter.interaction(reading)))
+        found = list(dict.fromkeys(opening + interpreter.cautions(reading) + interpreter.interaction(reading)))
     found += whole_model.explained(result, words)
     outcome = words.outcome(result.model.formula.response)
     if result.validation and math.isfinite(error := result.validation.cv_rmse) and not outcome.log_base:

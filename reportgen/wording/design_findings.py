@@ -132,12 +132,7 @@ def about_design(facts: f.Facts, result: ModelResult, words: Vocabulary) -> Mess
                 "A redundant column",
                 seen,
                 "The fitted values are unaffected, but the data cannot say which of the overlapping columns matters.",
-                (
-                    f"Write an interaction of categories with {code('*')}, "
-                    "and merge levels whose combinations have no rows."
-                )
-                if all(sum(map(bool, model.design.coefficients[p].levels)) > 1 for p in positions)
-                else "Remove one of them from the formula.",
+                _for_redundancy(model, positions),
             )
         case f.Overfitting():
             seen = (
@@ -168,8 +163,7 @@ def about_design(facts: f.Facts, result: ModelResult, words: Vocabulary) -> Mess
             return Message(
                 "Clusters that are also a predictor",
                 f"{code(column)} both defines the clusters and has a coefficient for each of them.",
-                "Each of those rests on a single cluster, "
-                "so their errors and tests are not valid; the other terms’ are.",
+                "A coefficient that rests on a single cluster has no valid error or test.",
                 "To test its levels, use classical or HC3 errors.",
             )
         case f.FewClusters():
@@ -191,6 +185,15 @@ def about_design(facts: f.Facts, result: ModelResult, words: Vocabulary) -> Mess
         case f.Flipped(flip):
             return _flip(flip)
     raise AssertionError(facts)
+
+
+def _for_redundancy(model: Fitted, positions: tuple[int, ...]) -> str:
+    coefficients = [model.design.coefficients[position] for position in positions]
+    if not all(sum(map(bool, coefficient.levels)) > 1 for coefficient in coefficients):
+        return "Remove one of them from the formula."
+    if all((variable,) in model.formula.terms for coefficient in coefficients for variable in coefficient.term):
+        return "Some combinations of levels have no rows: merge levels, or drop the interaction."
+    return f"Write the interaction with {code('*')}."
 
 
 def _flip(flip: SignFlip) -> Message:

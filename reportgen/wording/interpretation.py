@@ -1,5 +1,6 @@
 """A model's readings as sentences. They compare cases, and never speak of causes."""
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -42,6 +43,7 @@ class Interpreter:
             found = self._levels(reading, subject, known)
         else:
             found = [self._single(reading, subject, known[0])]
+        found += self.cautions(reading)
         # Both partners have a reading; the test that they share is given with the first.
         order = self.model.formula.predictors
         if reading.partner and order.index(reading.column) < order.index(reading.partner):
@@ -85,7 +87,9 @@ class Interpreter:
     def _step(reading: Reading, subject: Quantity) -> str:
         whose = f"whose {subject.name} {subject.verb}"
         if reading.shape == "ratio":
-            return f"{whose} {digits.short(100 * reading.step)}% higher"
+            # Of a percentage, "10% higher" would be read as ten points.
+            times = f"{digits.short(1 + reading.step)} times as high"
+            return f"{whose} {times if subject.unit == '%' else digits.short(100 * reading.step) + '% higher'}"
         if reading.step >= 1 and (things := re.fullmatch(r"(?:average |total )?number of (.+)", subject.label or "")):
             return (
                 f"with one more {singular(things[1])}"
@@ -177,7 +181,9 @@ class Interpreter:
             "so no single slope describes it."
         ]
         if len({comparison.setting for comparison in known}) > 1:
-            return found + self._by_setting(reading, subject, known)
+            for start in dict.fromkeys(comparison.start for comparison in known):
+                found += self._by_setting(reading, subject, [c for c in known if c.start == start])
+            return found
         found.append(self._single(reading, subject, known[0]))
         for comparison in known[1:]:
             ends = f"from {subject.value(comparison.start)} to {subject.value(comparison.end)}"
@@ -201,11 +207,26 @@ class Interpreter:
     def _signed(self, slope: float) -> str:
         outcome = self.outcome
         size = (
-            digits.significant(100 * abs(outcome.unlogged(slope) - 1)) + "%"
+            digits.significant(100 * abs(slope) * math.log(outcome.log_base)) + "%"
             if outcome.log_base
             else outcome.spoken.difference(abs(slope) * outcome.scale)
         )
         return ("−" if slope < 0 else "+") + size
+
+    def cautions(self, reading: Reading) -> list[str]:
+        """On comparisons that the data do not cover."""
+        if not reading.partner:
+            return []
+        found, pair = [], (self.words.of(reading.column), self.words.of(reading.partner))
+        if reading.stretched:
+            group, along = pair if reading.shape == "levels" else pair[::-1]
+            levels = listed([group.value(level) for level in reading.stretched], 4, "or")
+            found.append(
+                f"This is an extrapolation where {group.the} {group.verb} {levels}: "
+                f"no such {self.words.one} has that value of {along.the}."
+            )
+        unknown = [comparison for comparison in reading.comparisons if not comparison.estimate.is_defined]
+        return found + when(unknown, ["The other comparisons cannot be made, as no rows have those combinations."])
 
     def interaction(self, reading: Reading) -> list[str]:
         test = reading.interaction_test
@@ -217,6 +238,10 @@ class Interpreter:
             "this difference varies",
             "these differences vary",
         )
+        what = "the shape of this curve varies" if reading.shape == "curve" else what
+        if reading.also_held:
+            held = listed([self.words.of(name).the for name in reading.also_held], 3)
+            partner += f" at that setting of {held}"
         if test.p_value < self.words.alpha:
             return [f"There is evidence that {what} with {partner} ({f_clause(test)})."]
         return [f"The data do not clearly show that {what} with {partner} ({f_clause(test)})."]

@@ -23,9 +23,11 @@ R_SQUARED = italic("R") + sup("2")
 
 def scale_notes(model: Fitted, words: Vocabulary) -> list[str]:
     outcome, weights = words.outcome(model.formula.response), model.plan.selection.weights
-    notes = []
+    notes, shifted = [], when(outcome.log_offset, f" of {code('1 + ' + outcome.spoken.symbol)}")
     if outcome.log_base and model.formula.terms:
-        notes.append("The response is a logarithm, so differences are percentages and averages are geometric means.")
+        notes.append(
+            f"The response is a logarithm, so differences are percentages and averages are geometric means{shifted}."
+        )
     if outcome.is_probability:
         notes.append("This is a linear probability model, so its fitted values can stray below 0% or above 100%.")
     if weights:
@@ -46,16 +48,15 @@ def explained(result: ModelResult, words: Vocabulary) -> list[str]:
         "the line" if len(predictors) == 1 and [r.shape for r in result.readings] == ["step"] else "its fitted value"
     )
     if outcome.log_base:
-        miss = (
-            f"is a factor of about {digits.significant(outcome.unlogged(typical_error), 3 + (typical_error < 0.02))} "
-            "above or below its fitted value"
-        )
+        factor = digits.significant(outcome.unlogged(typical_error), 3 + (typical_error < 0.02))
+        scale = when(outcome.log_offset, f" of {code('1 + ' + outcome.spoken.symbol)}")
+        miss = f"is a factor of about {factor} above or below its fitted value{scale}"
     else:
         miss = f"lies about {outcome.spoken.difference(typical_error * outcome.scale)} from {shape}"
     typical = f"a typical {words.one} {miss}"
     if fit.rank == fit.intercept:
         return [capitalised(typical.replace("its fitted value", "that mean")) + "."]
-    if not fit.intercept and not _has_constant(model):
+    if not model.baselines:
         centred = 1 - fit.rss / float((fit.factor.centred[:, -1] ** 2).sum())
         about_mean = f"it is {digits.fixed(centred, 2)}" if centred >= 0 else "the model fits worse than the mean alone"
         return [
@@ -73,11 +74,6 @@ def explained(result: ModelResult, words: Vocabulary) -> list[str]:
     )
     uncentred = f"The table’s {R_SQUARED} is higher because, with no intercept, it is measured about zero."
     return [sentence] if fit.intercept else [sentence, uncentred]
-
-
-def _has_constant(model: Fitted) -> bool:
-    """A full set of a category's levels stands in for the intercept."""
-    return any(len(term) == 1 and term[0] in model.design.levels for term in model.formula.terms)
 
 
 def overall(result: ModelResult, words: Vocabulary) -> list[str]:
@@ -105,7 +101,7 @@ def intercept(model: Fitted, words: Vocabulary) -> list[str]:
     if not model.formula.intercept:
         return (
             []
-            if _has_constant(model)
+            if model.baselines
             else ["The model has no intercept: its fitted value is forced to zero where every term is zero."]
         )
     outcome, estimate = words.outcome(model.formula.response), model.inference.coefficients[0]
@@ -180,7 +176,7 @@ def prediction(model: Fitted, answer: Prediction, words: Vocabulary) -> list[str
         text.append(f"Its {words.level} confidence interval is {for_mean}.")
         text += when(not 0 <= mean.value <= 1, ["No probability can be that, so the straight line fails here."])
     elif for_mean:
-        centre = "geometric mean" if outcome.log_base else "mean"
+        centre = "fitted value" if outcome.log_offset else "geometric mean" if outcome.log_base else "mean"
         weight = " of average weight" if model.is_weighted and not answer.has_weight else ""
         text.append(
             f"The {words.level} confidence interval for the {centre} among all such {words.many} is {for_mean}; the "

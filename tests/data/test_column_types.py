@@ -97,6 +97,8 @@ def test_strays_are_refused_with_their_rows_and_values(table, cells, words):
         (["NA", "EU", "NA", "AS", "EU"], ["EU", "NA"]),
         (["Yes", "yes ", " YES", "no", "Yes", "No", "no"], ["Yes"]),
         (["North", "North.", "Ｎｏｒｔｈ", "East", "North"], ["North"]),
+        (["20s", "30s", "20s", "30s"], ["30s"]),
+        (["2009-10", "2010-11", "2009-10", "2010-11"], ["2010-11"]),
         (["TRUE", "FALSE", "TRUE", "FALSE"], ["TRUE"]),
         (["a", "b", "?", "", "b"], ["b"]),
     ],

@@ -168,6 +168,19 @@ def test_a_foot_that_may_be_data_is_refused(write, foot):
     assert "if it is an observation" in refusal(write(FIVE + foot), "y ~ x")
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Good,1,50/Poor,2,60/Good,3,55/Poor,4,70/Good,5,80/Poor,3,52/Average,3,99",
+        "Ann,19,70/Bo,20,82/Cy,22,91/Di,21,77/Max,19,70",
+        "Good,0,3/Poor,4,2/Average,4,1/Good,1,2",
+        "A,0,0/B,5,0.11/C,10,0.2/D,15,0.31/E,20,0.39/F,50,1.01",
+    ],
+)
+def test_a_row_that_only_resembles_a_summary_stays(write, rows):
+    assert model(write("name,x,y\n" + rows.replace("/", "\n")), "y ~ x")["n"] == rows.count("/") + 1
+
+
 def test_value_labels(tmp_path):
     frame = pd.DataFrame({"y": [1, 2, 4, 3, 9.0], "score": [1, 2, 2, 3, 3.0], "age": [20, 98, 31, 45, 52.0]})
     labels = {"score": {1: "low", 2: "middle", 3: "high"}, "age": {98: "Refused"}}

@@ -22,7 +22,9 @@ def contents(folder):
 
 def test_the_main_job_gives_the_same_bytes_on_any_number_of_cores(tmp_path):
     shutil.copy(ROOT / "housing.yaml", tmp_path)
-    finished = command(tmp_path / "housing.yaml")
+    (scratch := tmp_path / "scratch").mkdir()
+    finished = command(tmp_path / "housing.yaml", env=os.environ | {"TMPDIR": str(scratch)})
+    assert contents(scratch) == {}
     assert (finished.returncode, finished.stderr) == (0, "")
     assert "housing.pdf" in finished.stdout and "506 rows" in finished.stdout
     first = contents(tmp_path / "reports")
@@ -117,15 +119,17 @@ class TestNothingIsLost:
         assert sorted(path.name for path in (tmp_path / "reports").iterdir()) == ["a.html", "a.json", "a.pdf"]
 
     @posix_only
-    @pytest.mark.parametrize("stage", [b"Starting", b"Gradient descent, step"])
-    def test_an_interrupt(self, earlier, write, tmp_path, stage):
+    @pytest.mark.parametrize(
+        ("stage", "name"), [(b"Starting", "SIGINT"), (b", step", "SIGINT"), (b", step", "SIGTERM")]
+    )
+    def test_an_interrupt(self, earlier, write, tmp_path, stage, name):
         spec = write("data: line\nmodels: y ~ x\ngradient_descent: {steps: 1000000}", "a.yaml")
         screen, terminal = os.openpty()
         process = subprocess.Popen([*COMMAND, spec, "-f", "html"], stderr=terminal, start_new_session=True)
         shown = b""
         while stage not in shown:
             shown += os.read(screen, 10_000)
-        os.killpg(process.pid, signal.SIGINT)
+        os.killpg(process.pid, getattr(signal, name))
         assert process.wait() == 130
         os.write(terminal, b"END")
         while b"END" not in shown:

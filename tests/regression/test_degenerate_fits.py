@@ -66,3 +66,8 @@ def test_the_mean_alone():
 def test_refusals_name_the_cause(frame, spec, words):
     message = refusal(frame, models=[spec])
     assert all(word in message for word in words), message
+
+
+def test_clustered_errors_that_are_only_rounding_are_undefined():
+    fitted = model(FRAME, {"formula": "y ~ x1 * group", "standard_errors": {"cluster": "group"}})
+    assert set(column(fitted, "std_error")) == {None}

@@ -61,7 +61,7 @@ def test_a_logged_predictor(log):
 
 def test_log_log():
     change = 100 * (1.1 ** coefficients("np.log(price) ~ np.log(lstat)").iloc[1] - 1)
-    assert f"{-change:.2f}% lower" in sentence("log(price) ~ log(lstat)", "is 10% higher")
+    assert f"{-change:.2f}% lower" in sentence("log(price) ~ log(lstat)", "is 1.1 times as high")
 
 
 def test_the_step_lies_within_the_data():
@@ -149,3 +149,7 @@ def test_a_response_of_zeros_and_ones_is_a_probability():
     assert f"{100 * slope:.1f} percentage points higher" in sentence(
         "dear ~ room_num", "probability of dear = 1 that", frame
     )
+
+
+def test_a_comparison_outside_a_group_s_own_range_is_flagged():
+    assert "“Gentoo”" in sentence("body_mass_g ~ species * flipper_length_mm", "an extrapolation", "penguins")

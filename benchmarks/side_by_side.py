@@ -57,7 +57,7 @@ def large(folder: Path) -> None:
 
     data = large_csv(folder, 1_000_000)
     by_hand = [sys.executable, HERE / "by_hand.py", data, folder, "pdf"]
-    million, _ = compare("1 million rows × 12, HTML and PDF", "`by_hand.py`", ours(data), by_hand, 1)
+    million, _ = compare("1 million rows × 12, HTML and PDF", "`by_hand.py`", ours(data), by_hand, 3)
     data = large_csv(folder, 10_000_000)
     bare_fit = [sys.executable, HERE / "bare_fit.py", data]
     ten_million, _ = compare("10 million rows × 12, HTML and PDF", "`bare_fit.py`, no report", ours(data), bare_fit, 3)

@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes.util
+import gc
 import importlib
 import io
 import sys
@@ -79,8 +80,12 @@ def lay_out(html: str, resources: Mapping[str, Callable[[], bytes]]) -> bytes:
             return weasyprint.urls.URLFetcherResponse(url, resources[url](), {"Content-Type": kind})
 
     fonts = weasyprint.text.fonts.FontConfiguration()
+    was_collecting = gc.isenabled()
+    gc.disable()  # layout makes millions of objects that last until it ends
     try:
         page = weasyprint.HTML(string=html, url_fetcher=OwnFilesOnly(allowed_protocols={"data"}))
         return bytes(page.write_pdf(font_config=fonts))
     finally:
+        if was_collecting:
+            gc.enable()
         fonts.__del__()  # removes its temporary folder, which would otherwise wait for a collection of garbage

@@ -34,6 +34,11 @@ class DataFacts:
     filter: Expression | None
     checksum: str
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether the data are one CSV file in which a default reader finds the same names and rows."""
+        return self.table.is_plain and len(self.source.paths) == 1 and not self.skipped
+
 
 @dataclass(frozen=True)
 class Analysis:

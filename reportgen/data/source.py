@@ -25,6 +25,13 @@ class Source:
     paths: tuple[Path, ...] = ()
     bundled: Bundled | None = None
     frame: Any = None
+    stamps: tuple[tuple[int, ...], ...] = ()  # of the files, when they were found
+
+    def refuse_if_changed(self) -> None:
+        """Files are read more than once, so a save in between would mix two versions of the data."""
+        for path, stamp in zip(self.paths, self.stamps, strict=True):
+            if _stamp(path) != stamp:
+                raise refusal("The file changed while it was being read.", "Run again once it is saved.", str(path))
 
     def checksum(self) -> str:
         digest = hashlib.sha256()
@@ -34,20 +41,32 @@ class Source:
         return digest.hexdigest() if self.paths else ""
 
 
+def _stamp(path: Path) -> tuple[int, ...]:
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def _files(name: str, paths: tuple[Path, ...], bundled: Bundled | None = None) -> Source:
+    return Source(name, paths, bundled, stamps=tuple(map(_stamp, paths)))
+
+
 def find_source(data: str, folder: Path) -> Source:
     if bundled := find_bundled(data):
-        return Source(bundled.name, (bundled.path,), bundled)
+        return _files(bundled.name, (bundled.path,), bundled)
     if not data.isprintable() or len(data) > 1000:
         fix = "In double quotes a backslash starts an escape. Write a Windows path in single quotes, or with /."
         raise refusal(f"{quoted(data)} is not a file name.", fix)
     typed = typed_path(data)
     path = folder / typed
     if path.is_file():
-        return Source(path.name, (path,))
+        return _files(path.name, (path,))
     matches = sorted(folder / match for match in glob.glob(str(typed), root_dir=folder, recursive=True))  # noqa: PTH207
     # Office keeps a lock file beside a workbook that is open.
     if paths := tuple(match for match in matches if match.is_file() and not match.name.startswith("~$")):
-        return Source(path.name, paths)
+        return _files(path.name, paths)
     nearby = [other.name for other in path.parent.glob("*.*") if other.suffix not in (".yaml", ".yml")]
     fix = suggestion(path.name, [*nearby, *bundled_names()], "nearby files and bundled data sets")
     raise refusal(f"There is no data file {quoted(path, 200)}.", fix)

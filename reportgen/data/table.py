@@ -55,6 +55,11 @@ class Table:
     decimal: Decimal | None = None  # what the file as a whole suggests
     layout: "Reading | None" = None
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether the default CSV readers of pandas and R find the same names and rows."""
+        return bool(self.layout and self.layout.is_tidy)
+
 
 @dataclass(frozen=True)
 class Reading:

@@ -36,7 +36,7 @@ _OPTIONS = """
 """
 
 
-def write_starter_spec(data: str) -> Path:
+def write_starter_spec(data: str, model: str = "") -> Path:
     source = find_source(data, Path())
     folder = source.paths[0].parent if not source.bundled and len(source.paths) == 1 else Path()
     path = folder / f"{stem_of(data)}.yaml"

@@ -12,7 +12,8 @@ from reportgen.version import __version__
 
 _USAGE = """reportgen SPEC.yaml [options]
        reportgen DATA "FORMULA" ["FORMULA" ...] [options]
-       reportgen init DATA          write a commented spec for a file or a bundled data set
+       reportgen init DATA [RESPONSE or "FORMULA"]
+                                    write a commented spec for a file or a bundled data set
        reportgen datasets [NAME]    list the bundled data sets, or save one as NAME.csv
        reportgen schema             print the spec's JSON Schema"""
 _EPILOG = """exit status: 0 written; 1 a file could not be written; 2 the command, spec or data is
@@ -26,11 +27,11 @@ def _parser() -> argparse.ArgumentParser:
     add("source", metavar="SPEC or DATA", help="a spec, a data file, or the name of a bundled data set")
     add("formulas", metavar="FORMULA", nargs="*", default=[], help='for example "price ~ area + garage"')
     add("-o", "--output", metavar="FOLDER", type=Path, help="where to write (default: reports, beside the spec)")
-    add("-f", "--formats", metavar="LIST", help="any of html,pdf,docx,json (default: html,pdf)")
+    add("-f", "--formats", metavar="LIST", help="any of html,pdf,docx,json,csv (default: html,pdf)")
     add("--watch", action="store_true", help="rebuild whenever the spec or the data is saved")
     add("--open", action="store_true", help="open the report in a browser")
     add("--scheduler", metavar="ADDRESS", help="run the passes over the data on a Dask cluster")
-    add("--force", action="store_true", help="replace a Word file even if it has been edited")
+    add("--force", action="store_true", help="also replace files that were edited, or that reportgen did not write")
     add("-q", "--quiet", action="store_true", help="print nothing but errors")
     add("--version", action="version", version=f"reportgen {__version__}")
     return parser
@@ -56,10 +57,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(options: argparse.Namespace, terminal: Terminal) -> int:
-    if options.source in ("init", "datasets", "schema"):
-        if len(options.formulas) > 1 or (options.source == "init" and not options.formulas):
-            raise refusal(f"reportgen {options.source} takes one name.", "For example: reportgen init sales.csv")
-        {"init": _init, "datasets": _datasets, "schema": _schema}[options.source](terminal, *options.formulas)
+    if options.source == "init":
+        if len(options.formulas) not in (1, 2):
+            what = "reportgen init takes the data and, if you like, a response or a formula in quotes."
+            raise refusal(what, 'For example: reportgen init sales.csv "price ~ area"')
+        _init(terminal, *options.formulas)
+        return 0
+    if options.source in ("datasets", "schema"):
+        if len(options.formulas) > 1:
+            raise refusal(f"reportgen {options.source} takes one name at most.", "See reportgen --help.")
+        {"datasets": _datasets, "schema": _schema}[options.source](terminal, *options.formulas)
         return 0
     from reportgen import helper
 
@@ -85,10 +92,10 @@ def _treat_as_interrupt(*names: str) -> None:
             signal.signal(number, signal.default_int_handler)
 
 
-def _init(terminal: Terminal, data: str) -> None:
+def _init(terminal: Terminal, data: str, model: str = "") -> None:
     from reportgen.scaffold import write_starter_spec
 
-    path = write_starter_spec(data)
+    path = write_starter_spec(data, model)
     typed = f'"{path}"' if " " in str(path) else path
     terminal.result(f"Wrote {path}. Edit it if you like, then run: reportgen {typed}")
 

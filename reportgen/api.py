@@ -1,14 +1,18 @@
 """The Python call, and the pipeline that the command shares with it."""
 
+import glob
 import html
 import os
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from reportgen import limits
+from reportgen.analysis.planning import make_plan
 from reportgen.analysis.run import Analysis, analyse
 from reportgen.data.source import Source, find_source
 from reportgen.document import Panel
@@ -17,11 +21,15 @@ from reportgen.errors import WriteError, at, quoted, refusal
 from reportgen.figures.fonts import undrawable
 from reportgen.figures.gallery import draw_all
 from reportgen.formats import results
-from reportgen.formats.files import refuse_inputs, write_all
+from reportgen.formats.files import Writer, kind_of, refuse_inputs, write_all
 from reportgen.formats.html import to_html
+from reportgen.formats.names import file_name, stem_of
 from reportgen.formats.page import Page
 from reportgen.formats.pdf import prepare, to_pdf
+from reportgen.formats.rows import write_rows
 from reportgen.helper import warm_up
+from reportgen.sections.code import with_rows_file
+from reportgen.sections.context import Context
 from reportgen.sections.outline import write
 from reportgen.spec.loading import Origin, make_spec
 from reportgen.spec.schema import FORMATS, Spec
@@ -29,6 +37,7 @@ from reportgen.workers import LocalRunner, Runner
 
 if TYPE_CHECKING:
     import pandas
+    import polars
 
 
 def _to_docx(report: "Report") -> bytes:
@@ -41,19 +50,34 @@ def _to_pdf(report: "Report") -> bytes:
     return to_pdf(report.page(prepare))
 
 
+def _writer_of(content: bytes) -> Writer:
+    return lambda file: file.write(content)
+
+
 # In the order of rendering: the PDF's layout overlaps with drawing the pictures, which the HTML then reuses.
-_RENDERERS: dict[str, Callable[["Report"], bytes]] = {
-    "pdf": _to_pdf,
-    "html": lambda report: report.html,
-    "docx": _to_docx,
-    "json": lambda report: results.to_json(report.analysis),
+_RENDERERS: dict[str, Callable[["Report"], Writer]] = {
+    "pdf": lambda report: _writer_of(_to_pdf(report)),
+    "html": lambda report: _writer_of(report.html),
+    "docx": lambda report: _writer_of(_to_docx(report)),
+    "json": lambda report: _writer_of(results.to_json(report.analysis)),
+    "csv": lambda report: report._write_rows,
 }
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """What a report was made from. Paths are absolute, since the caller may change folder before saving."""
+
+    source: Source
+    others: tuple[Path, ...]  # the spec and the stylesheet
+    data_glob: Path | None
+    stem: str  # of the files that the command writes
 
 
 class Report:
     """A finished analysis. Each format is rendered when it is asked for."""
 
-    def __init__(self, analysis: Analysis, stylesheet: str, inputs: Sequence[Path]) -> None:
+    def __init__(self, analysis: Analysis, stylesheet: str, inputs: Inputs) -> None:
         self.analysis: Analysis = analysis
         self.stylesheet = stylesheet
         self.inputs = inputs
@@ -61,9 +85,10 @@ class Report:
 
     def page(self, meanwhile: Callable[[list[Panel]], object] = lambda panels: None) -> Page:
         """`meanwhile` is work that can be done while statsmodels is still loading."""
-        self._page = self._page or Page(
-            write(self.analysis, meanwhile), self.analysis.spec.output.paper, self.stylesheet
-        )
+        if not self._page:
+            rows_file = file_name(self.inputs.stem, "csv")
+            document = with_rows_file(write(self.analysis, meanwhile), Context(self.analysis), rows_file)
+            self._page = Page(document, self.analysis.spec.output.paper, self.stylesheet)
         return self._page
 
     @cached_property
@@ -75,7 +100,10 @@ class Report:
         return results.to_dict(self.analysis)
 
     def save(self, path: str | os.PathLike[str], force: bool = False) -> Path:
-        """Write one file; its suffix picks the format. `force` replaces a Word file that has been edited."""
+        """Write one file; its suffix picks the format.
+
+        A file that reportgen did not write, or that was edited since, is replaced only with `force`.
+        """
         target = Path(path)
         if failures := self.save_all([target], force):
             raise WriteError(f"{target} was not written. {failures[target]}")
@@ -83,17 +111,22 @@ class Report:
 
     def save_all(self, targets: Sequence[Path], force: bool = False) -> Mapping[Path, str]:
         """Returns the reason for each file that could not be written; the others are."""
-        refuse_inputs(targets, self.inputs)
-        kinds = {target: target.suffix.casefold().lstrip(".") for target in targets}
-        if unknown := [target for target, kind in kinds.items() if kind not in _RENDERERS]:
+        refuse_inputs(targets, (*self.inputs.others, *self.inputs.source.paths), self.inputs.data_glob)
+        if unknown := [target for target in targets if kind_of(target) not in _RENDERERS]:
             raise refusal(f"{quoted(unknown[0].name)} has no known suffix.", f"Use one of {', '.join(FORMATS)}.")
-        contents, failures = {}, {}
-        for target in sorted(targets, key=lambda target: list(_RENDERERS).index(kinds[target])):
+        writers, failures = {}, {}
+        for target in sorted(targets, key=lambda target: list(_RENDERERS).index(kind_of(target))):
             try:
-                contents[target] = _RENDERERS[kinds[target]](self)
+                writers[target] = _RENDERERS[kind_of(target)](self)
             except WriteError as error:
                 failures[target] = str(error)
-        return failures | write_all(contents, force)
+        return failures | write_all(writers, force)
+
+    def _write_rows(self, file: BinaryIO) -> None:
+        """Reads the data again, so that a report holds neither its rows nor a temporary folder."""
+        with _reading(self.inputs.source) as scratch:
+            plan = make_plan(self.analysis.spec, self.inputs.source, LocalRunner(scratch), scratch)
+            write_rows(self.analysis, plan.dataset, file)
 
     @property
     def undrawable(self) -> str:
@@ -109,32 +142,73 @@ class Report:
         return f'<iframe title="Regression report" srcdoc="{page}" style="width:100%;height:80vh;border:0"></iframe>'
 
 
-def report(source: "str | os.PathLike[str] | pandas.DataFrame", *formulas: str, **keys: Any) -> Report:
+def report(
+    source: "str | os.PathLike[str] | pandas.DataFrame | polars.DataFrame | polars.LazyFrame",
+    *formulas: str,
+    **keys: Any,
+) -> Report:
     """Analyse a spec file, or data with formulas.
 
-    `source` is the path of a spec or a data file, a bundled data set's name, or a DataFrame.
+    `source` is the path of a spec or a data file, a bundled data set's name, or a pandas or polars frame.
     Any key of a spec may be given as a keyword. Raises `Refusal` for input that cannot be used.
     """
     if isinstance(source, str | os.PathLike):
         return build(*make_spec(os.fspath(source), formulas, keys))
-    if not hasattr(source, "iloc") or getattr(source, "ndim", 0) != 2:
-        raise refusal(
-            f"A {type(source).__name__} is not data that reportgen reads.", "Pass a path or a pandas DataFrame."
-        )
-    return build(*make_spec("DataFrame", formulas, keys), Source("DataFrame", frame=source))
+    frame = _own_copy(source)
+    return build(*make_spec("DataFrame", formulas, keys), Source("DataFrame", frame=frame))
+
+
+def _own_copy(frame: Any) -> Any:
+    """The rows are read again for a CSV file, so the caller's later changes must not reach them."""
+    if hasattr(frame, "iloc") and getattr(frame, "ndim", 0) == 2:
+        return frame.copy()
+    if not (hasattr(frame, "collect_schema") and hasattr(frame, "lazy")):
+        fix = "Pass a path, or a pandas or polars DataFrame."
+        raise refusal(f"A {type(frame).__name__} is not data that reportgen reads.", fix)
+    try:
+        return frame.lazy().collect()
+    except Exception as error:  # polars has errors of its own, and is not imported here
+        raise refusal(f"The frame cannot be collected: {quoted(error, 200)}.", "Check its query.") from None
 
 
 def build(spec: Spec, origin: Origin, source: Source | None = None, runner: Runner | None = None) -> Report:
+    """Runs a spec's analysis, on `source` if one is given and otherwise on the spec's `data`."""
     warm_up()
-    inputs = [origin.file] if origin.file else []
+    others = [origin.file] if origin.file else []
     stylesheet = ""
-    with origin.locating(), tempfile.TemporaryDirectory(prefix="reportgen-", ignore_cleanup_errors=True) as scratch:
+    with origin.locating():
         with at("data"):
             source = source or find_source(spec.data, origin.folder)
         if spec.output.stylesheet:
-            inputs.append(path := origin.folder / typed_path(spec.output.stylesheet))
+            others.append(path := origin.folder / typed_path(spec.output.stylesheet))
             raw = read_bytes(path, limits.SPEC_BYTES + 1)
             limits.enforce(len(raw), limits.SPEC_BYTES, "bytes in this stylesheet", where=str(path))
             stylesheet = decode(raw, str(path))
-        analysis = analyse(spec, source, runner or LocalRunner(Path(scratch)), Path(scratch))
-    return Report(analysis, stylesheet, (*inputs, *source.paths))
+        with _reading(source) as scratch:
+            analysis = analyse(spec, source, runner or LocalRunner(scratch), scratch)
+    inputs = Inputs(
+        replace(source, paths=tuple(map(Path.absolute, source.paths))),
+        tuple(map(Path.absolute, others)),
+        _glob_of(spec.data, origin.folder),
+        stem_of(str(origin.file or spec.data)),
+    )
+    return Report(analysis, stylesheet, inputs)
+
+
+@contextmanager
+def _reading(source: Source) -> Iterator[Path]:
+    """Gives a scratch folder, and refuses data that have changed, also where that makes the work fail."""
+    source.refuse_if_changed()
+    try:
+        with tempfile.TemporaryDirectory(prefix="reportgen-", ignore_cleanup_errors=True) as scratch:
+            yield Path(scratch)
+    except Exception:
+        source.refuse_if_changed()
+        raise
+    source.refuse_if_changed()
+
+
+def _glob_of(data: str, folder: Path) -> Path | None:
+    if glob.escape(data) == data:
+        return None
+    return Path(glob.escape(str(folder.resolve())), typed_path(data)).resolve()

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from reportgen.encoding import typed_path
 from reportgen.errors import quoted, refusal, suggestion
+from reportgen.formats.names import file_name, stem_of
 from reportgen.progress import announce
 from reportgen.spec.loading import Origin, make_spec
 from reportgen.spec.schema import FORMATS, Spec
@@ -39,7 +40,7 @@ class Job:
             if kind not in FORMATS:
                 raise refusal(f"There is no format {quoted(kind)}.", suggestion(kind, FORMATS, "formats"), "-f")
         folder = self.folder or origin.folder / typed_path(spec.output.folder)
-        return spec, origin, [folder / f"{stem_of(self.source)}.{kind}" for kind in dict.fromkeys(formats)]
+        return spec, origin, [folder / file_name(stem_of(self.source), kind) for kind in dict.fromkeys(formats)]
 
     def build(self, spec: Spec, origin: Origin) -> "Report":
         announce("Starting")
@@ -75,13 +76,6 @@ class Job:
 
             webbrowser.open(next((path for path in written if path.suffix == ".html"), written[0]).resolve().as_uri())
         return 1 if len(written) < len(targets) else 0 if report.analysis.agrees else DISAGREES
-
-
-def stem_of(source: str) -> str:
-    """sales.csv.gz is "sales", and parts/*.csv is "parts"."""
-    path = Path(re.sub(r"(?i)\.gz$", "", source))
-    stem = re.sub(r"[*?]|\[.*\]", "", path.stem).strip("-_ .") if re.search(r"[*?]", source) else path.stem
-    return stem or path.parent.name.strip("*") or "report"
 
 
 def summarise(report: "Report", terminal: Terminal) -> None:

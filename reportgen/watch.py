@@ -17,7 +17,7 @@ _POLL_SECONDS = 0.02
 # Slower formats wait for a pause in the editing, so that they do not hold up the next HTML.
 _PAUSE_SECONDS = 2.0
 
-Stamps = dict[Path, tuple[int, int] | None]
+Stamps = dict[Path, tuple[int, ...] | None]
 
 
 def watch(job: Job, terminal: Terminal, open_it: bool) -> int:
@@ -31,8 +31,9 @@ def watch(job: Job, terminal: Terminal, open_it: bool) -> int:
             try:
                 _rebuild(job, inputs, preview, terminal)
             except (Refusal, OSError) as error:
-                terminal.error(error)
-                preview.show(error=str(error))
+                if not inputs.changes_within(0):  # or else a save may be the cause, and the rebuild follows at once
+                    terminal.error(error)
+                    preview.show(error=str(error))
             inputs.changes_within(float("inf"))
     return 0
 
@@ -42,14 +43,17 @@ def _rebuild(job: Job, inputs: "_Inputs", preview: Preview, terminal: Terminal) 
     inputs.follow(spec.data, origin.folder, spec.output.stylesheet)
     report = job.build(spec, origin)
     preview.show(report.html)
-    slow = [target for target in targets if target.suffix in (".pdf", ".docx")]
+    slow = [target for target in targets if target.suffix in (".pdf", ".docx", ".csv")]
     job.save(report, [target for target in targets if target not in slow], terminal)
     summarise(report, terminal)
     try:
         if inputs.changes_within(_PAUSE_SECONDS if slow else 0):
             return
     except KeyboardInterrupt:
-        job.save(report, slow, terminal)  # or the PDF would be older than the HTML
+        try:
+            job.save(report, slow, terminal)  # or the PDF would be older than the HTML
+        except (Refusal, OSError) as error:
+            terminal.error(error)
         raise
     job.save(report, slow, terminal)
 
@@ -89,10 +93,10 @@ class _Inputs:
         return True
 
 
-def _stamp(paths: Iterable[Path]) -> Iterable[tuple[Path, tuple[int, int] | None]]:
+def _stamp(paths: Iterable[Path]) -> Iterable[tuple[Path, tuple[int, ...] | None]]:
     for path in paths:
         try:
             status = path.stat()
-            yield path, (status.st_mtime_ns, status.st_size)
+            yield path, (status.st_mtime_ns, status.st_size, status.st_ino)
         except OSError:
             yield path, None

@@ -13,6 +13,7 @@ from reportgen.document import Document, Panel, plain, printable, runs
 from reportgen.figures.fonts import FACES, PRINT_FACES
 from reportgen.figures.gallery import order
 from reportgen.formats.page import Page
+from reportgen.formats.seal import sealed_html
 from reportgen.formats.tables import parts
 
 SCHEME = "report:"  # of the pictures and fonts that WeasyPrint is given
@@ -29,7 +30,7 @@ def to_html(page: Page) -> bytes:
         opening = Markup('<svg role="img" aria-label="{}" style="--inches:{}"').format(plain(panel.alt), panel.size[0])
         return Markup(f"{opening}{pictures[id(panel)].decode().removeprefix('<svg')}")
 
-    return _render(page, picture, _embedded_fonts(), for_screen=True).encode()
+    return sealed_html(_render(page, picture, _embedded_fonts(), for_screen=True).encode())
 
 
 def to_print_html(page: Page) -> tuple[str, dict[str, Callable[[], bytes]]]:

@@ -16,6 +16,7 @@ from reportgen.figures.gallery import order
 from reportgen.formats.browser import find_browser, print_to_pdf
 from reportgen.formats.html import load_template, to_html, to_print_html
 from reportgen.formats.page import Page
+from reportgen.formats.seal import sealed_pdf
 from reportgen.progress import announce
 
 _INSTALL = {
@@ -57,11 +58,11 @@ def to_pdf(page: Page) -> bytes:
     if load_weasyprint():
         printable = to_print_html(page)
         announce("Laying out the PDF")
-        return lay_out(*printable)
+        return sealed_pdf(lay_out(*printable))
     if browser := find_browser():
         html = to_html(page)
         announce("Printing the PDF in a browser")
-        return print_to_pdf(browser, html)
+        return sealed_pdf(print_to_pdf(browser, html))
     raise WriteError(
         f"A PDF needs Pango, or Edge, Chrome or Chromium. To get one: {_INSTALL.get(sys.platform, _INSTALL['linux'])}"
     )

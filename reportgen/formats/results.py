@@ -1,6 +1,5 @@
 """An analysis to the JSON result."""
 
-import json
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -12,6 +11,7 @@ from reportgen.analysis.model import ModelResult
 from reportgen.analysis.questions import JointTest
 from reportgen.analysis.run import Analysis
 from reportgen.document import plain
+from reportgen.formats.unsealed import json_bytes
 from reportgen.formula.expression import variable_name
 from reportgen.regression.distributions import Test
 from reportgen.regression.inference import Estimate, standardised
@@ -24,9 +24,7 @@ Json = dict[str, Any]
 
 
 def to_json(analysis: Analysis) -> bytes:
-    return (json.dumps(to_dict(analysis), indent=2, ensure_ascii=False, allow_nan=False) + "\n").encode(
-        errors="replace"
-    )
+    return json_bytes(to_dict(analysis))
 
 
 def to_dict(analysis: Analysis) -> Json:

@@ -13,7 +13,7 @@ from reportgen import document as blocks
 from reportgen.document import Block, plain, printable, runs
 from reportgen.formats import word_xml
 from reportgen.formats.page import Page
-from reportgen.formats.seal import sealed
+from reportgen.formats.seal import sealed_docx
 from reportgen.formats.tables import Part, parts
 from reportgen.formats.word_styles import CODE_FONT, TABLE_POINTS, TEXT_INCHES, apply_styles
 
@@ -35,7 +35,7 @@ def to_docx(page: Page) -> bytes:
     word_xml.add_field(footer, "PAGE", "1")
     output = io.BytesIO()
     file.save(output)
-    return sealed(output.getvalue())
+    return sealed_docx(output.getvalue())
 
 
 class _Writer:

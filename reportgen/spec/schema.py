@@ -7,7 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 
 from reportgen import limits
 
-Format = Literal["html", "pdf", "docx", "json"]
+Format = Literal["html", "pdf", "docx", "json", "csv"]
 FORMATS: tuple[Format, ...] = get_args(Format)
 SectionName = Literal[
     "data", "diagnostics", "comparison", "gradient_descent", "cross_check", "working", "methods", "code"

@@ -1,125 +1,209 @@
-"""The scripts in the code appendix are run, and must give the report's coefficients."""
+"""The scripts in the code appendix are run, and must give the report's coefficients and errors, name by name."""
 
+import re
 import shutil
 import subprocess
 
 import numpy as np
+import pandas as pd
+import pyreadstat
 import pytest
 
 import reportgen
+from reportgen.analysis import census
 from reportgen.document import Code
 from tests import awkward
-from tests.support import ROOT, bundled, column, random_frame
+from tests.support import ROOT, prose, random_frame
 
+pytestmark = pytest.mark.filterwarnings("ignore")
+
+# By suffix, how to write a frame to a path.
+FORMATS = {
+    "csv": lambda frame, path: frame.to_csv(path, index=False),
+    "txt": lambda frame, path: frame.to_csv(path, index=False, sep=";", decimal=",", encoding="cp1252"),
+    "csv.gz": lambda frame, path: frame.to_csv(path, index=False),
+    "xlsx": lambda frame, path: frame.to_excel(path, index=False, startrow=2, startcol=1),
+    "ods": lambda frame, path: frame.to_excel(path, index=False),
+    "parquet": lambda frame, path: frame.to_parquet(path),
+    "dta": lambda frame, path: frame.astype({"group": "category"}).to_stata(path, write_index=False),
+    "sav": lambda frame, path: pyreadstat.write_sav(frame, str(path)),
+}
 MODELS = [
-    "price ~ room_num",
-    {"formula": "log(price) ~ room_num * river + lstat + lstat^2", "standard_errors": "HC3"},
-    {"formula": "price ~ center(age) * scale(nox) + factor(highway_access)", "weights": "large_lots"},
-    {"formula": "price ~ 0 + river + I(tax / 100) + poly(tax, 3)", "standard_errors": {"cluster": "town"}},
-    {"formula": 'I(price > 25) ~ room_num:river + I(river == "yes" and age > 50)', "weights": "1 / distance"},
+    "y ~ x1 * group",
+    {"formula": "y ~ x1 + log(w)", "weights": "w", "standard_errors": "HC3"},
+    {"formula": "y ~ x2 + group", "standard_errors": {"cluster": "firm"}},
 ]
+FILTER = "group != b or x2 > 0"
 
 
-def messy_rows():
-    frame = random_frame(0, 40)
-    rows = [["Verkäufe 2024"], [], ["Floor area (m²)", " Preis ", "class", "Sold on"], ["m²", "EUR", "", ""]]
-    for index, (x, y, group) in enumerate(zip(frame.x1, frame.y, frame.group, strict=True)):
-        price = f"{abs(y) * 1000:,.2f} €".translate({44: ".", 46: ","})
-        level = {"a": "None", "b": "Lake " if index % 4 else "lake", "c": "Fluß"}[group]
-        day = f"{index % 28 + 1:02}.{index % 12 + 1:02}.2024"
-        rows.append(
-            ["?" if index == 3 else f"{x + 9:.2f}".replace(".", ","), f"-{price}" if y < 0 else price, level, day]
-        )
-    return [*rows, ["Total", "999.000,00 €", "", ""], ["Source: our books"]]
+def sample():
+    """With gaps in a number, a category, the filter's columns and the clusters."""
+    frame = random_frame(1, 90).assign(w=1 + np.arange(90) % 4 / 2, firm=np.arange(90.0) % 11)
+    for step, name in ((13, "x1"), (7, "group"), (11, "x2"), (17, "firm")):
+        frame.loc[3::step, name] = None
+    return frame
 
 
-def tidy(folder):
-    shutil.copy(ROOT / "datasets/housing.csv", folder)
-    return reportgen.report("housing", models=MODELS, filter="price < 50", columns={"river": {"reference": "yes"}})
+def scripts(report):
+    return [block.text for block in report.page().document.walk() if isinstance(block, Code)]
 
 
-def with_gaps(folder):
-    shutil.copy(ROOT / "datasets/penguins.csv", folder)
-    return reportgen.report(
-        "penguins", "body_mass_g ~ .", "bill_length_mm ~ sex * island", filter="sex != female or year > 2007"
-    )
-
-
-def messy(folder):
-    (folder / "sales.csv").write_bytes("\r\n".join(map(";".join, messy_rows())).encode("cp1252"))
-    return reportgen.report(folder / "sales.csv", "preis ~ Floor area (m²) + class + Sold on")
-
-
-def workbook(folder):
-    frame = bundled("penguins").assign(seen=np.datetime64("2020-01-01") + np.arange(344) % 50)
-    frame.to_excel(folder / "birds.xlsx", sheet_name="All birds", startrow=2, startcol=1, index=False)
-    return reportgen.report(folder / "birds.xlsx", "body_mass_g ~ bill_depth_mm + sex + seen")
-
-
-def stata(folder):
-    bundled("penguins").astype({"sex": "category"}).to_stata(folder / "birds.dta", write_index=False)
-    return reportgen.report(folder / "birds.dta", "body_mass_g ~ bill_depth_mm + sex")
-
-
-def several_files(folder):
-    for year, part in bundled("penguins").groupby("year"):
-        part.to_csv(folder / f"birds{year}.csv.gz", index=False)
-    return reportgen.report(folder / "birds*.csv.gz", "body_mass_g ~ year + species")
-
-
-def oddities(folder):
-    rows = [
-        f'{i % 7}" pie,{i % 5 + i},{-999.0 if i == 3 else i % 4},15-Jan-{(60 + 3 * i) % 100:02},2020-{i % 12 + 1:02},'
-        for i in range(22)
-    ]
-    (folder / "odd.csv").write_text("\n".join(["name,y,x,born,month", "---,---,---,---,---", *rows]))
-    return reportgen.report(folder / "odd.csv", "y ~ x + born + month", columns={"x": {"missing": -999}})
-
-
-def merged_cells(folder):
-    bundled("penguins").set_index(["species", "island"]).to_excel(folder / "birds.xlsx", merge_cells=True)
-    return reportgen.report(folder / "birds.xlsx", "body_mass_g ~ species + year")
-
-
-def hostile(folder):
-    report = awkward.hostile()
-    report.analysis.data.source.frame.to_csv(folder / "data.csv", index=False)
-    return report
-
-
-def in_python(script, count, folder):
+def in_python(report, folder):
     names = {}
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
-        exec(script, names)
-    return [np.column_stack([fit.params, fit.bse]) for fit in (names[f"model{n + 1}"] for n in range(count))]
+        exec(scripts(report)[0], names)
+    fits = [fit for name, fit in names.items() if re.fullmatch(r"model\d+", name)]
+    return [{name: (fit.params[name], fit.bse[name]) for name in fit.params.index} for fit in fits]
 
 
-def in_r(script, count, folder):
+def in_r(report, folder):
     if not shutil.which("Rscript"):
-        pytest.skip("needs R with lmtest, sandwich, readxl and haven")
+        pytest.skip("needs R with lmtest and sandwich")
     keep = """n <- 0
 print <- function(shown) {
   table <- if (is.matrix(shown)) unclass(shown) else coef(shown)
-  write.table(table[, 1:2, drop = FALSE], paste0(n <<- n + 1, ".txt"), row.names = FALSE, col.names = FALSE)
+  write.csv(table[, 1:2, drop = FALSE], paste0(n <<- n + 1, ".out"))
 }
 """
-    (folder / "script.R").write_text(keep + script, encoding="utf-8")
+    (folder / "script.R").write_text(keep + scripts(report)[1], encoding="utf-8")
     finished = subprocess.run(["Rscript", "script.R"], cwd=folder, capture_output=True, text=True)
     assert finished.returncode == 0, finished.stderr
-    return [np.loadtxt(folder / f"{n + 1}.txt", ndmin=2) for n in range(count)]
+    tables = (pd.read_csv(path, index_col=0) for path in sorted(folder.glob("*.out")))
+    return [{name: tuple(row) for name, row in table.iterrows()} for table in tables]
 
 
-@pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize(("index", "run"), [(0, in_python), (1, in_r)])
+def common_name(name):
+    """A coefficient's name without any one language's notation: `a[T.b]:np.log(x)` and `log(x):ab` are the same."""
+    name = re.sub(r"(\.\d{9})\d+", r"\1", name)  # R shortens numbers
+    name = re.sub(r", (levels=\[|c\()[-\d., ]+[\])]", "", name)
+    name = re.sub(r"\b(np\.|factor\(|C\(|I\(1 \* |I\()|(?<=\[)T\.|\b(and|or)\b", "", name)
+    return tuple(sorted(re.sub(r"""[][()"\s*^&|]|==""", "", part) for part in name.split(":")))
+
+
+def check(report, folder, reads, renamed=None):
+    """`reads` is the file that the scripts must read, and `renamed` their spellings of the report's names."""
+    if reads.endswith("-rows.csv"):
+        assert f'report.save("{reads}")' in prose(report)
+        report.save(folder / reads)
+    assert all(f'csv("{reads}"' in script for script in scripts(report))
+    for run in (in_python, in_r):
+        for fitted, table in zip(report.to_dict()["models"], run(report, folder), strict=True):
+            theirs = {common_name(name): numbers for name, numbers in table.items()}
+            ours = {}
+            for coefficient in fitted["coefficients"]:
+                name = coefficient["term"]
+                for old, new in (renamed or {}).items():
+                    name = name.replace(old, new)
+                if coefficient["estimate"] is not None:
+                    ours[common_name(name)] = pytest.approx((coefficient["estimate"], coefficient["std_error"]), 1e-6)
+            assert len(theirs) == len(table) and theirs == ours, (run.__name__, fitted["formula"])
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_every_format(suffix, tmp_path):
+    FORMATS[suffix](sample(), path := tmp_path / f"sales.{suffix}")
+    report = reportgen.report(path, models=MODELS, filter=FILTER)
+    check(report, tmp_path, "sales.csv" if suffix == "csv" else "sales-rows.csv")
+
+
+def test_a_dataframe(tmp_path):
+    check(reportgen.report(sample(), models=MODELS, filter=FILTER), tmp_path, "DataFrame-rows.csv")
+
+
+def test_a_glob_with_swapped_columns_in_a_spec(write, tmp_path):
+    sample()[:50].to_csv(tmp_path / "part1.csv", index=False)
+    sample()[50:].iloc[:, ::-1].to_csv(tmp_path / "part2.csv", index=False)
+    report = reportgen.report(write("data: part*.csv", "hw.yaml"), models=MODELS, filter=FILTER)
+    check(report, tmp_path, "hw-rows.csv")
+
+
+def test_transforms_on_a_bundled_set(tmp_path):
+    shutil.copy(ROOT / "datasets/housing.csv", tmp_path)
+    models = [
+        {"formula": "log(price) ~ room_num * river + lstat + lstat^2", "standard_errors": "HC1"},
+        {"formula": "price ~ center(age) * scale(nox) + factor(highway_access)", "weights": "large_lots"},
+        {"formula": "price ~ 0 + river + I(tax / 100) + poly(tax, 3)", "standard_errors": {"cluster": "town"}},
+        {"formula": 'I(price > 25) ~ room_num:river + I(river == "yes" and age > 50)', "weights": "1 / distance"},
+        "price ~ I((age > 50) + (nox > 0.5)) + I(-(lstat - 3)^2) + I(tax - (age - nox))",
+        "price ~ 0 + river + age",
+    ]
+    columns = {"river": {"reference": "yes"}, "highway_access": {"reference": 4}}
+    report = reportgen.report("housing", models=models, filter="price < 50", columns=columns)
+    (age, _), (nox, spread) = report.analysis.results[1].model.design.learnt.values()
+    renamed = {"center(age)": f"age - {age}", "scale(nox)": f"(nox - {nox}) / {spread}"}
+    renamed["(age > 50) + (nox > 0.5)"] = "(1 * (age > 50)) + (1 * (nox > 0.5))"
+    check(report, tmp_path, "housing.csv", renamed)
+
+
 @pytest.mark.parametrize(
-    "make", [tidy, with_gaps, messy, workbook, stata, several_files, oddities, merged_cells, hostile]
+    "condition", ["group != b", "x1 != 0 and (x2 < 1 or group != a)", "(x1 > 0) + (x2 > 0) < 2", "log(x2) != 1"]
 )
-def test_script(make, index, run, tmp_path):
-    report = make(tmp_path)
-    script = [block.text for block in report.page().document.walk() if isinstance(block, Code)][index]
-    models = report.to_dict()["models"]
-    for fitted, table in zip(models, run(script, len(models), tmp_path), strict=True):
-        ours = [pair for pair in zip(column(fitted), column(fitted, "std_error"), strict=True) if pair[0] is not None]
-        # Each language has its own order of terms.
-        assert np.array(sorted(table.tolist())) == pytest.approx(np.array(sorted(ours)), rel=1e-6), fitted["formula"]
+def test_a_missing_value_passes_no_filter(condition, tmp_path):
+    sample().to_csv(tmp_path / "a.csv", index=False)
+    report = reportgen.report(tmp_path / "a.csv", "y ~ w", filter=condition)
+    check(report, tmp_path, "a.csv")
+
+
+@pytest.mark.parametrize(
+    ("levels", "reads"),
+    [
+        (["F", "M", "2nd"], "a.csv"),
+        (["a", "None", "b"], "a-rows.csv"),
+        (["T", "F", "T"], "a-rows.csv"),
+        (["01", "2", "-3"], "a-rows.csv"),
+        (["a", "b ", "c"], "a-rows.csv"),
+        (["a", "?", "c"], "a-rows.csv"),
+        (["=1+1", "'=1+1", "-", "+", "@x", "'s", "Fluß, a"], "a-rows.csv"),
+    ],
+)
+def test_levels_that_a_default_reader_would_change(levels, reads, tmp_path):
+    random_frame(0, 42).assign(group=np.resize(levels, 42)).to_csv(tmp_path / "a.csv", index=False)
+    keys = {"columns": {"group": {"type": "category"}}}
+    check(reportgen.report(tmp_path / "a.csv", "y ~ x1 + group", **keys), tmp_path, reads)
+
+
+def test_any_order_of_levels(tmp_path, monkeypatch):
+    sorted_levels = census._levels
+    monkeypatch.setattr(census, "_levels", lambda *arguments: sorted_levels(*arguments)[::-1])
+    frame = sample().assign(twin=lambda frame: frame.group.map({"a": "p", "b": "q", "c": "q"}))
+    models = ["y ~ x1 * group", "y ~ factor(firm)", "y ~ twin + group", "y ~ x1:group"]
+    report = reportgen.report(frame, models=models)
+    assert report.to_dict()["models"][0]["coefficients"][2]["term"] == "group[b]"
+    check(report, tmp_path, "DataFrame-rows.csv")
+
+
+@pytest.mark.parametrize("plain", [True, False])
+def test_awkward_names(plain, tmp_path):
+    names = {"y": "fitted", "x1": "Floor area", "x2": "Floor_area", "group": "class", "w": "row", "firm": "=2019"}
+    sample().rename(columns=names).to_csv(tmp_path / "a.csv", index=False, sep="," if plain else "\t")
+    model = {"formula": "fitted ~ `Floor area` + Floor_area + class + `=2019`", "weights": "row"}
+    renamed = {"Floor_area": "Floor_area_", "Floor area": "Floor_area", "class": "class_", "=2019": "x2019"}
+    check(reportgen.report(tmp_path / "a.csv", models=model), tmp_path, "a.csv" if plain else "a-rows.csv", renamed)
+
+
+def test_text_stays_text(tmp_path):
+    identifier = "script_img_src_http_127_0_0_1_9_x_onerro"
+    renamed = {awkward.HOSTILE: identifier, f"[{identifier}]": f"[{awkward.HOSTILE}]"}
+    check(awkward.hostile(), tmp_path, "DataFrame-rows.csv", renamed)
+
+
+def test_cleaned_numbers_and_dates(write, tmp_path):
+    rows = [
+        f'"${1000 + i * i % 97 * 31:,}",{-999 if i == 3 else i % 4},{i % 15 + 13}.{i % 12 + 1}.2024,'
+        + ("" if i == 5 else f"2020-01-{i % 9 + 1:02} {i % 3 * 7:02}:00")
+        for i in range(40)
+    ]
+    data = write("\n".join(["Sales in 2024", "", "price,x,sold,seen", *rows]))
+    keys = {"columns": {"x": {"missing": -999}}, "filter": 'seen >= "2020-01-02 07:00" and sold != "2024-08-20"'}
+    check(reportgen.report(data, "price ~ x + sold + seen", **keys), tmp_path, "data-rows.csv")
+
+
+def test_a_gap_that_holds_a_space(write, tmp_path):
+    check(reportgen.report(write("y,x\n1,2\n2, \n3,7\n4, NA\n5,9\n6,3\n"), "y ~ x"), tmp_path, "data.csv")
+
+
+def test_whole_numbers_do_not_overflow(tmp_path):
+    frame = random_frame(0, 30).assign(a=np.arange(30) * 70_001, b=np.arange(30) % 7 * 90_001)
+    frame.to_csv(tmp_path / "a.csv", index=False)
+    check(reportgen.report(tmp_path / "a.csv", "y ~ I(a * b)", "y ~ 0 + I(b^4)"), tmp_path, "a.csv")

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+import reportgen
 from reportgen.data.bundled import bundled_names
 from tests.support import COMMAND, ROOT, command, pdf_pages, result
 
@@ -92,8 +93,7 @@ class TestNothingIsLost:
     @pytest.fixture
     def earlier(self, write, tmp_path):
         write("data: line\nmodels: y ~ x\noutput: {formats: [json, html]}", "a.yaml")
-        (tmp_path / "reports").mkdir()
-        write("earlier", "reports/a.html"), write("earlier", "reports/a.json")
+        reportgen.report("line", "y ~ 1").save_all([tmp_path / "reports/a.html", tmp_path / "reports/a.json"])
         return contents(tmp_path / "reports")
 
     def test_a_bad_spec(self, earlier, write, tmp_path):

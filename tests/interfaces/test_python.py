@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import reportgen
+from reportgen.analysis.run import analyse
 from tests.support import bundled, column, model, refusal
 
 
@@ -49,6 +50,19 @@ def test_a_notebook_shows_the_report():
     nbclient.execute(nbformat.v4.new_notebook(cells=[cell]))
     (output,) = cell.outputs
     assert "$9,100 higher" in output.data["text/html"]
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_data_that_change_during_a_run_are_refused(fails, write, monkeypatch):
+    def analyse_during_a_save(*arguments):
+        analysis = analyse(*arguments)
+        write("x,y\n1,2\n")
+        if fails:
+            raise IndexError
+        return analysis
+
+    monkeypatch.setattr("reportgen.api.analyse", analyse_during_a_save)
+    assert "data.csv: The file changed" in refusal(write("x,y\n1,2\n2,3\n3,7\n"), "y ~ x")
 
 
 def test_refusals(tmp_path):

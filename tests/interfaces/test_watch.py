@@ -7,6 +7,10 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from reportgen.analysis.run import analyse
+from reportgen.job import Job
+from reportgen.terminal import Terminal
+from reportgen.watch import watch
 from tests.support import COMMAND, pdf_pages
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="stops the watch with a POSIX signal")
@@ -46,6 +50,26 @@ def test_the_open_page_follows_the_spec_and_the_data(watching, browser, write, t
     process.send_signal(signal.SIGINT)
     assert process.wait() == 0
     assert "Third" in pdf_pages((tmp_path / "reports/a.pdf").read_bytes())[0]
+
+
+def test_a_save_during_a_build_leads_to_another(write, tmp_path, monkeypatch, capsys):
+    def analyse_during_a_save(*arguments):
+        analysis = analyse(*arguments)
+        if analysis.data.rows == 5:
+            write(DATA + "6,20\n")
+        return analysis
+
+    def stop_once_the_rows_are_written(text):
+        if text.endswith("a-rows.csv"):
+            raise KeyboardInterrupt
+
+    write(DATA)
+    job = Job(str(write(SPEC.format("First", "y ~ x"), "a.yaml")), [], None, "csv", False, None)
+    monkeypatch.setattr("reportgen.api.analyse", analyse_during_a_save)
+    monkeypatch.setattr(terminal := Terminal(quiet=True), "result", stop_once_the_rows_are_written)
+    assert watch(job, terminal, open_it=False) == 0
+    assert (tmp_path / "reports/a-rows.csv").read_text().splitlines()[-1].startswith("6,6,20,")
+    assert capsys.readouterr().err == ""
 
 
 def test_only_the_report_is_served_and_only_on_loopback(watching):

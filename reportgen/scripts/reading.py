@@ -1,0 +1,46 @@
+"""Which file the scripts read: the user's own where pandas and R read it as we do, and otherwise our rows."""
+
+from reportgen.analysis.fitted_rows import used_columns
+from reportgen.analysis.run import Analysis
+from reportgen.data.column import Column
+
+_MISSING_TO_BOTH = {"", "NA"}
+# In any case, pandas takes these for missing values or for truth values.
+_NOT_TEXT = {"na", "n/a", "<na>", "#na", "#n/a", "#n/a n/a", "null", "none", "true", "false"}
+_NOT_TEXT |= {f"{sign}1.#{word}" for sign in ("", "-") for word in ("ind", "qnan")}
+_LARGEST_INTEGER = 2**63  # pandas reads a column with a larger one as text
+
+
+def reads_plainly(analysis: Analysis) -> bool:
+    """Whether `pd.read_csv` and `read.csv` find in the user's file the very values that were fitted."""
+    models = [result.model for result in analysis.results]
+    ranges = (model.census.of(name) for model in models for name in model.plan.selection.needed)
+    return (
+        analysis.data.is_plain
+        and analysis.data.source.paths[0].suffix.casefold() == ".csv"  # pandas unpacks by the suffix
+        and all(map(_needed_nothing, used_columns(analysis)))
+        and all(max(-values.low, values.high) < _LARGEST_INTEGER for values in ranges)
+    )
+
+
+def _needed_nothing(column: Column) -> bool:
+    is_untouched = column.missing <= _MISSING_TO_BOTH and all(
+        conversion.kind == "missing" and set(conversion.cells) <= _MISSING_TO_BOTH for conversion in column.conversions
+    )
+    return is_untouched and (_stay_text(column.levels or ()) if column.is_category else column.kind == "number")
+
+
+def _stay_text(levels: tuple[str, ...]) -> bool:
+    """pandas may convert any one level; R converts a column, to numbers or to T and F, only as a whole."""
+    is_text_to_r = any(level[:1].isalpha() and level not in ("T", "F") for level in levels)
+    return is_text_to_r and all(
+        level.isascii() and level.casefold() not in _NOT_TEXT and not _is_number(level) for level in levels
+    )
+
+
+def _is_number(text: str) -> bool:
+    try:
+        float(text)
+    except ValueError:
+        return False
+    return True

@@ -1,0 +1,127 @@
+"""Expressions and formulas as code, in a language that is given as a table of its words."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from reportgen.analysis.fitted import Fitted
+from reportgen.formula.design import Coefficient, Level
+from reportgen.formula.expression import (
+    FUNCTIONS,
+    LEARNING,
+    PRECEDENCE,
+    Binary,
+    Call,
+    Expression,
+    Learnt,
+    Literal,
+    Name,
+    Number,
+    is_condition,
+)
+from reportgen.scripts.recipe import Recipe
+from reportgen.scripts.text import literal, numeral
+
+_LOGICAL = {"and": "&", "or": "|"}
+
+
+@dataclass(frozen=True)
+class Language:
+    """The words in which Python and R differ. Each `{}` is filled in."""
+
+    power: str
+    function: str  # from the name of a function such as log
+    factor: str  # from the values
+    ordered_factor: str  # from the values and the levels
+
+
+@dataclass(frozen=True)
+class Speller:
+    """Spells the expressions of one model, or the filter."""
+
+    recipe: Recipe
+    language: Language
+    learnt: Learnt = field(default_factory=dict)
+    column: str = "{}"  # how a column is named, from its identifier
+
+    def spell(self, expression: Expression) -> str:
+        """The expression as code. A condition gives truth values."""
+        match expression:
+            case Number(value) | Literal(_, value):
+                return numeral(value)
+            case Name(name):
+                return self.column.format(self.recipe.identifiers[name])
+            case Call("-", argument):
+                return f"-{self._operand(argument, PRECEDENCE['^'])}"
+            case Call(function, argument) if function in LEARNING:
+                centre, divisor = self.learnt[expression]
+                centred = Binary("-", argument, Number(centre))
+                return self.spell(centred if divisor == 1 else Binary("/", centred, Number(divisor)))
+            case Call("factor", argument):
+                return self.number(argument)
+            case Call(function, argument):
+                return f"{self.language.function.format(function)}({self.number(argument)})"
+            case Binary():
+                return self._binary(expression)
+
+    def number(self, expression: Expression) -> str:
+        """The expression as code that gives numbers: to NumPy, the sum of two truths is a truth."""
+        return f"1 * ({self.spell(expression)})" if is_condition(expression) else self.spell(expression)
+
+    def _binary(self, expression: Binary) -> str:
+        operator, left, right = expression.operator, expression.left, expression.right
+        if operator in _LOGICAL:
+            # In Python & binds before a comparison does.
+            sides = (
+                self.spell(side) if isinstance(side, Binary) and side.operator == operator else f"({self.spell(side)})"
+                for side in (left, right)
+            )
+            return f" {_LOGICAL[operator]} ".join(sides)
+        match left, right:
+            case Name(name), Literal(_, value):
+                return f"{self.spell(left)} {operator} {self.recipe.value(name, value)}"
+            case Literal(_, value), Name(name):
+                return f"{self.recipe.value(name, value)} {operator} {self.spell(right)}"
+        rank = PRECEDENCE[operator]
+        if operator == "^":
+            return self._operand(left, rank + 1) + self.language.power + self._operand(right, rank + 1)
+        return f"{self._operand(left, rank)} {operator} {self._operand(right, rank + 1)}"
+
+    def _operand(self, expression: Expression, weakest: int) -> str:
+        """In brackets unless it binds at least as tightly as `weakest`."""
+        text = self.number(expression)
+        if isinstance(expression, Binary):
+            is_loose = is_condition(expression) or PRECEDENCE[expression.operator] < weakest
+        else:
+            is_loose = text.startswith("-") or (isinstance(expression, Call) and expression.function in LEARNING)
+        return f"({text})" if is_loose else text
+
+    def formula(self, model: Fitted, column_by_column: bool) -> list[str]:
+        """The parts of the formula, to be joined with +: its terms, or else each column that has an estimate."""
+        if column_by_column:
+            estimated = (model.design.coefficients[position] for position in model.fit.kept)
+            terms = [self._design_column(coefficient) for coefficient in estimated if coefficient.term]
+        else:
+            terms = [":".join(self._variable(v, model.design.levels) for v in term) for term in model.formula.terms]
+        first, *others = (terms or ["1"]) if model.formula.intercept else ["0", *terms]
+        return [f"{self._measurement(model.formula.response)} ~ {first}", *others]
+
+    def _measurement(self, variable: Expression) -> str:
+        stands_bare = isinstance(variable, Name) or (isinstance(variable, Call) and variable.function in FUNCTIONS)
+        return self.spell(variable) if stands_bare else f"I({self.number(variable)})"
+
+    def _variable(self, variable: Expression, levels: Mapping[Expression, tuple[Level, ...]]) -> str:
+        if variable not in levels or isinstance(variable, Name):
+            return self._measurement(variable)
+        values = [level.value for level in levels[variable]]
+        if values == sorted(values):
+            return self.language.factor.format(self.spell(variable))
+        return self.language.ordered_factor.format(self.spell(variable), ", ".join(map(numeral, values)))
+
+    def _design_column(self, coefficient: Coefficient) -> str:
+        def part(variable: Expression, level: Level | None) -> str:
+            if not level:
+                return self._measurement(variable)
+            value = literal(level.label) if isinstance(variable, Name) else numeral(level.value)
+            return f"I(1 * ({self.spell(variable)} == {value}))"
+
+        return ":".join(map(part, coefficient.term, coefficient.levels))

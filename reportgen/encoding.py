@@ -1,22 +1,25 @@
 """From a typed path to bytes, and from bytes to text, for specs, stylesheets and data files."""
 
-import math
 import os
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+import chardet
 
 from reportgen.errors import refusal
 
-# In order of trust. Text that is valid UTF-8 is that, however odd it looks; so the library's own ranking is not used.
-_CANDIDATES = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+
+
+def encoding_of(raw: bytes) -> str:
+    """The name of the encoding that these bytes are in."""
+    return chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=len(raw) + 1)["encoding"] or "utf-8"
 
 
 def decode(raw: bytes, where: str) -> str:
-    matches = from_bytes(raw, cp_isolation=_CANDIDATES, threshold=math.inf, preemptive_behaviour=False)
-    if not matches:
-        raise refusal("This is not text in UTF-8, UTF-16 or Windows-1252.", "Save the file as UTF-8.", where)
-    return str(min(matches, key=lambda match: _CANDIDATES.index(match.encoding)))
+    try:
+        return raw.decode(encoding_of(raw))
+    except UnicodeError:
+        raise refusal("This is not text in UTF-8, UTF-16 or Windows-1252.", "Save the file as UTF-8.", where) from None
 
 
 def read_bytes(path: Path, most: int = -1, start: int = 0) -> bytes:

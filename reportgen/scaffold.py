@@ -1,28 +1,29 @@
 """`reportgen init`: a commented spec, made from a file's own columns, that runs as it is."""
 
+import itertools
 import json
 import re
 import tempfile
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
 from reportgen.data.column import Column
-from reportgen.data.dataset import Dataset, column_specs, load
+from reportgen.data.dataset import Dataset, Frame
 from reportgen.data.layout import Hints, NoHeader
+from reportgen.data.loading import column_specs, load
+from reportgen.data.rows import DoubtfulRows, RowChoices, rows_line
 from reportgen.data.source import Source, find_source, read_table
 from reportgen.data.table import Table
 from reportgen.errors import refusal
-from reportgen.formula.names import fold
-from reportgen.job import stem_of
+from reportgen.formats.names import stem_of
+from reportgen.formula.names import Names
+from reportgen.guessing import guess_formulas
 from reportgen.wording.grammar import when
-from reportgen.wording.vocabulary import as_key, typed
+from reportgen.wording.vocabulary import as_key
 from reportgen.workers import LocalRunner
 
-_LIKELY_RESPONSE = re.compile(
-    r"(^|[\W_])(y|target|response|outcome|(sale ?)?price|sales|profit|salary|wage|charges|score|mpg)($|[\W_])"
-)
-_LIKELY_ID = re.compile(r"(^|[\W_])(id|index|no|number|zip|code)$")
-_MOST_PREDICTORS = 6
+_MOST_DOUBTS = 5
 _MOST_LISTED = 40
 _OPTIONS = """
 # More that a spec can ask for. Remove the # in front of a line to use it.
@@ -37,13 +38,18 @@ _OPTIONS = """
 
 
 def write_starter_spec(data: str, model: str = "") -> Path:
+    """`model` is a response or a formula; without one, it is guessed."""
     source = find_source(data, Path())
     folder = source.paths[0].parent if not source.bundled and len(source.paths) == 1 else Path()
     path = folder / f"{stem_of(data)}.yaml"
     if path.exists():
         raise refusal(f"{path} already exists, and is left as it is.", f"Run it with reportgen {path}, or rename it.")
     location = source.name if len(source.paths) == 1 else data
-    text = source.bundled.example if source.bundled else _from_columns(source, location, stem_of(data))
+    text = (
+        source.bundled.example
+        if source.bundled and not model
+        else _from_columns(source, location, stem_of(data), model)
+    )
     with path.open("x", encoding="utf-8") as file:
         file.write(f"# Make the report with: reportgen {_comment(path.name)}\n{text}{_unused(_OPTIONS, text)}")
     return path
@@ -62,45 +68,57 @@ def _scalar(text: str) -> str:
     return text if re.fullmatch(r"\w[\w .~+-]*", text) and text != "null" else json.dumps(text, ensure_ascii=False)
 
 
-def _read(source: Source) -> tuple[Table, Dataset, tuple[str, ...] | None]:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        scratch, header = Path(folder), None
+def _read(source: Source, model: str, scratch: Path) -> tuple[Table, tuple[str, ...] | None]:
+    """The table, and names for its columns if it has none."""
+    try:
+        return read_table(source, Hints(formulas=model), scratch), None
+    except NoHeader as error:
+        header = (*(f"x{index}" for index in range(1, error.width)), "y")
+        return read_table(source, Hints(header), scratch), header
+
+
+def _load(source: Source, table: Table, scratch: Path) -> tuple[Dataset, list[DoubtfulRows]]:
+    """Doubtful rows are left out for now, since the lines that settle them need a spec to stand in."""
+    counts, doubts = Counter(table.names), list[DoubtfulRows]()
+    specs = column_specs(source, table, {}).items()
+    usable = {name: spec for name, spec in specs if counts[name] == 1 and "`" not in name and name not in table.partial}
+    while True:
+        choices = RowChoices([entry for doubt in doubts for entry in doubt.drop])
         try:
-            table = read_table(source, Hints(), scratch)
-        except NoHeader as error:
-            header = (*(f"x{index}" for index in range(1, error.width)), "y")
-            table = read_table(source, Hints(header), scratch)
-        names = [name for name in table.names if [*map(fold, table.names)].count(fold(name)) == 1 and "`" not in name]
-        return table, load(table, column_specs(source, table, {}), names, LocalRunner(scratch), source.name), header
+            return load(table, usable, choices, LocalRunner(scratch), source.name), doubts
+        except DoubtfulRows as doubt:
+            if len(doubts) == _MOST_DOUBTS:
+                raise
+            doubts.append(doubt)
 
 
-def _from_columns(source: Source, location: str, stem: str) -> str:
-    table, dataset, header = _read(source)
-    usable = [c for c in dataset.columns.values() if not c.problem and c.unusable in (None, "row numbers")]
-    named = [column for column in usable if not column.unusable and not _LIKELY_ID.search(fold(column.name))]
-    usable = named if len(named) > 1 else usable
-    numbers = [column for column in usable if column.kind == "number"]
-    if not numbers:
-        if problem := next((column.problem for column in dataset.columns.values() if column.problem), None):
-            raise refusal(problem.what, problem.fix, problem.where)
-        raise refusal("No column holds numbers that vary, so there is nothing to predict.", where=source.name)
-    response = next((column for column in numbers if _LIKELY_RESPONSE.search(fold(column.name))), numbers[-1])
-    # A column such as log_price or price_per_m2 is the response in another form.
-    echoes = [c for c in usable if c is response or (len(response.name) > 3 and fold(response.name) in fold(c.name))]
-    predictors = _predictors([column for column in usable if column not in echoes], dataset.rows)
-    formulas = [
-        f"{typed(response.name)} ~ {' + '.join(typed(c.name) for c in chosen) or 1}"
-        for chosen in (predictors[:1], predictors)
-    ]
+def _first_rows(frame: Frame) -> Frame:
+    return frame.take(slice(1000))
+
+
+def _from_columns(source: Source, location: str, stem: str, model: str) -> str:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        table, header = _read(source, model, Path(folder))
+        dataset, doubts = _load(source, table, Path(folder))
+        if not dataset.columns:
+            raise refusal("No column has a name of its own.", "Give each column its own name.", source.name)
+        rows = Frame.join(list(itertools.islice(dataset.map(list(dataset.columns), _first_rows, "Reading"), 5)))
+    formulas = guess_formulas(dataset, rows.values, model, Names(table.names))
     lines = [f"title: {_scalar(f'A regression analysis of {stem}')}", f"data: {_scalar(location)}"]
-    if table.layout and table.layout.sheet:
-        lines.append(f"sheet: {_scalar(table.layout.sheet)}")
+    if table.sheet:
+        lines.append(f"sheet: {_scalar(table.sheet)}")
+    if doubts:
+        lines += [f"# {_comment(doubt.problems[0].what)}" for doubt in doubts]
+        lines.append("# Remove the # from the line that is right:")
+        lines.append("# " + rows_line("drop", [entry for doubt in doubts for entry in doubt.drop]))
+        lines.append("# " + rows_line("keep", [entry for doubt in doubts for entry in doubt.keep]))
     if header:
         lines.append(f"header: [{', '.join(header)}]  # the file has no names of its own; change these here and below")
     lines += [
         "# observation: house            # what one row is",
         "",
-        "# The response goes on the left of ~. These are a guess: change them to your own question.",
+        "# The response goes on the left of ~."
+        + when("~" not in model, " These are a guess: change them as you need."),
         "models:",
     ]
     lines += [f"  - {_scalar(formula)}" for formula in dict.fromkeys(formulas)]
@@ -110,18 +128,6 @@ def _from_columns(source: Source, location: str, stem: str) -> str:
         "columns:",
     ]
     return "\n".join([*lines, *_column_lines(dataset.columns), ""])
-
-
-def _predictors(candidates: list[Column], rows: int) -> list[Column]:
-    """A few with almost no gaps, numbers first, and few enough coefficients for the rows."""
-    chosen: list[Column] = []
-    room = max(1, rows // 4)
-    for column in sorted(candidates, key=lambda column: (column.missing_cells > 0.1 * rows, column.kind != "number")):
-        size = max(1, len(column.levels or ()) - 1)
-        if size <= room and len(chosen) < _MOST_PREDICTORS and (not chosen or column.missing_cells <= 0.1 * rows):
-            chosen.append(column)
-            room -= size
-    return chosen
 
 
 def _column_lines(columns: Mapping[str, Column]) -> list[str]:

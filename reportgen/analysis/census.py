@@ -8,10 +8,11 @@ from functools import partial, reduce
 import numpy as np
 
 from reportgen import limits
+from reportgen.analysis.missing_codes import refuse_missing_codes
 from reportgen.analysis.moments import Moments, value_counts
 from reportgen.analysis.selection import Selection, filtered, priority
 from reportgen.arrays import Array
-from reportgen.data.column import Column, level_key
+from reportgen.data.column import Column
 from reportgen.data.dataset import Dataset, Frame
 from reportgen.errors import Problem, Refusal, quoted, refusal, suggestion
 from reportgen.formula import expression as ex
@@ -57,6 +58,11 @@ def take_census(dataset: Dataset, selection: Selection) -> tuple[Design, Census]
     categorical = [variable for variable in formula.variables if is_categorical(variable, dataset.columns)]
     count = partial(_count, selection, learnt, categorical)
     census = reduce(Census.merge, dataset.map(selection.columns, count, "Checking the rows"))
+    measured = [
+        name for name in selection.columns if dataset.columns[name].kind == "number" and name != selection.cluster
+    ]
+    ranges = {name: census.of(name) for name in measured if Call("factor", Name(name)) not in categorical}
+    refuse_missing_codes(dataset, ranges, partial(selection.rows, learnt=learnt), selection.columns)
     _refuse_faults(census, selection)
     levels = {variable: _levels(variable, census.level_counts[variable], dataset.columns) for variable in categorical}
     design = Design(formula, levels, learnt)
@@ -106,7 +112,7 @@ def _count(selection: Selection, learnt: Learnt, categorical: list[Expression], 
         for part, bad, inputs in _faults(root, root is selection.weights, used, learnt) if root else ():
             faults[part] = (int(bad.sum()), int(used.rows[bad.argmax()]), float(inputs[bad.argmax()]))
             break
-    measured = {*map(Name, selection.needed), formula.response, selection.weights or formula.response}
+    measured = {*map(Name, selection.columns), formula.response, selection.weights or formula.response}
     return Census(
         len(used),
         left_out,
@@ -180,7 +186,8 @@ def _levels(variable: Expression, counts: Counter[float], columns: Mapping[str, 
     if len(levels) < 2:
         raise refusal(f"{name} is {quoted(levels[0].label)} in every row that is used.", "Remove it from the formula.")
     if column and column.reference is not None:
-        reference = next((level for level in levels if level_key(level.label) == level_key(column.reference)), None)
+        wanted = column.level_key(column.reference)
+        reference = next((level for level in levels if column.level_key(level.label) == wanted), None)
         if not reference:
             fix = suggestion(column.reference, [level.label for level in levels], "levels")
             raise refusal(f"The reference level {quoted(column.reference)} is not in the rows that use {name}.", fix)

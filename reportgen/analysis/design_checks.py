@@ -25,7 +25,6 @@ _NAMED_LIKE_A_CODE = re.compile(
     r"(^|[^a-z])(id|code|type|kind|group|region|origin|category|district|zone|race|ethnicity|brand|colou?r|marital"
     r"|occupation|country|department|dept|store|site|zip|zipcode|postcode)($|[^a-z])"
 )
-_SENTINELS = (-9, -99, -999, -9999, -99999, 99, 999, 9999, 99999, 999999)
 
 
 def check_design(result: ModelResult) -> Iterator[Finding]:
@@ -52,7 +51,7 @@ def check_design(result: ModelResult) -> Iterator[Finding]:
     yield from (Finding(f.Flipped(flip), "note") for flip in result.sign_flips)
     yield from _collinearity(result)
     yield from _codes(model)
-    yield from _odd_extremes(model)
+    yield from _pile_ups(model)
 
 
 def _collinearity(result: ModelResult) -> Iterator[Finding]:
@@ -90,21 +89,10 @@ def _codes(model: Fitted) -> Iterator[Finding]:
             yield Finding(f.CodeAsNumber(name, len(distinct), gain if is_better else 0.0), "warning")
 
 
-def _odd_extremes(model: Fitted) -> Iterator[Finding]:
-    responses = columns_in(model.formula.response)
-    for name in dict.fromkeys(responses + model.formula.predictors):
-        moments = model.census.of(name)
-        suspect = name in responses or moments.low in _SENTINELS or moments.high in _SENTINELS
-        if model.columns[name].kind != "number" or not suspect:
-            continue
+def _pile_ups(model: Fitted) -> Iterator[Finding]:
+    for name in (name for name in columns_in(model.formula.response) if model.columns[name].kind == "number"):
         values, counts = np.unique(model.kept.values[name], return_counts=True)
         for at_top, inward in ((True, slice(None, None, -1)), (False, slice(None))):
             (end, *rest), (count, *others) = values[inward].tolist(), counts[inward].tolist()
-            if (
-                end in _SENTINELS
-                and len(rest) > 2
-                and abs(end - rest[0]) > abs(rest[-1] - rest[0]) * (0.5 if end < 0 else 2)
-            ):
-                yield Finding(f.Sentinel(name, end, count), "warning")
-            elif name in responses and len(rest) > 20 and count >= max(5, 0.02 * len(model.kept), 4 * max(others[:5])):
+            if len(rest) > 20 and count >= max(5, 0.02 * len(model.kept), 4 * max(others[:5])):
                 yield Finding(f.PileUp(name, end, count, at_top), "warning")

@@ -20,14 +20,6 @@ class PerfectFit:
 
 
 @dataclass(frozen=True)
-class Sentinel:
-    code: ClassVar[str] = "missing_value_code"
-    column: str
-    value: float
-    count: int
-
-
-@dataclass(frozen=True)
 class Fragile:
     code: ClassVar[str] = "fragile_conclusion"
     retests: tuple[Retest, ...]
@@ -153,7 +145,6 @@ class Flipped:
 Facts = (
     Disagreement
     | PerfectFit
-    | Sentinel
     | ClusterAsPredictor
     | Fragile
     | InfluentialRow

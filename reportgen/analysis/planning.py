@@ -8,8 +8,10 @@ from pathlib import Path
 from reportgen import limits
 from reportgen.analysis.selection import Selection
 from reportgen.data.column import Column
-from reportgen.data.dataset import Dataset, column_specs, load
+from reportgen.data.dataset import Dataset
 from reportgen.data.layout import Hints
+from reportgen.data.loading import column_specs, load
+from reportgen.data.rows import RowChoices
 from reportgen.data.source import Source, read_table
 from reportgen.data.table import Table
 from reportgen.errors import Problems, Refusal, at, quoted, refusal
@@ -43,9 +45,9 @@ class Plan:
 
 def make_plan(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Plan:
     formulas = " ".join(model.formula for model in spec.models)
-    numbers = frozenset(fold(name) for name, column in spec.columns.items() if column.type == "number")
+    declared = {fold(name): column for name, column in spec.columns.items()}
     header = tuple(spec.header or ()) or None
-    hints = Hints(header, formulas[: limits.SPEC_BYTES // 10], spec.sheet, spec.encoding, numbers)
+    hints = Hints(header, formulas[: limits.SPEC_BYTES // 10], spec.sheet, spec.encoding, declared)
     table = read_table(source, hints, scratch)
     names = Names(table.names)
     problems = Problems()
@@ -62,8 +64,9 @@ def make_plan(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Plan
     named = {name for draft in drafts for name in draft.columns} | set(columns_in(condition))
     explores = spec.each_predictor and len(_single_predictors(drafts)) < 2
     reads_all = explores or any(draft.formula.has_dot for draft in drafts)
-    wanted = [name for name in dict.fromkeys(table.names) if reads_all or name in named]
-    dataset = load(table, specs, wanted, runner, source.name)
+    wanted = {name: specs[name] for name in table.names if name in named or (reads_all and name not in table.partial)}
+    choices = RowChoices(spec.drop_rows, spec.keep_rows, spec.filter or "")
+    dataset = load(table, wanted, choices, runner, source.name)
     with at("filter"):
         condition = _bound(condition, dataset)
     models: list[ModelPlan] = []

@@ -16,8 +16,9 @@ from reportgen.analysis.overview import Overview, describe
 from reportgen.analysis.planning import make_plan
 from reportgen.analysis.residual_checks import check_residuals
 from reportgen.data.column import Column
+from reportgen.data.rows import Aside
 from reportgen.data.source import Source
-from reportgen.data.table import Skipped, Table
+from reportgen.data.table import Table
 from reportgen.errors import Problems
 from reportgen.formula.expression import Expression
 from reportgen.spec.schema import Spec
@@ -30,14 +31,14 @@ class DataFacts:
     table: Table
     columns: Mapping[str, Column]
     rows: int
-    skipped: tuple[Skipped, ...]
+    aside: tuple[Aside, ...]
     filter: Expression | None
     checksum: str
 
     @property
     def is_plain(self) -> bool:
         """Whether the data are one CSV file in which a default reader finds the same names and rows."""
-        return self.table.is_plain and len(self.source.paths) == 1 and not self.skipped
+        return self.table.is_plain and len(self.source.paths) == 1 and not self.aside
 
 
 @dataclass(frozen=True)
@@ -81,9 +82,7 @@ def analyse(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Analys
         problems.raise_any()
         return Analysis(
             spec,
-            DataFacts(
-                source, plan.table, dataset.columns, dataset.rows, dataset.skipped, plan.filter, checksum.result()
-            ),
+            DataFacts(source, plan.table, dataset.columns, dataset.rows, dataset.aside, plan.filter, checksum.result()),
             describe(plan),
             tuple(results),
             next((result for result in results if result.model is shown), None),

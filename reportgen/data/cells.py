@@ -1,44 +1,47 @@
 """One column of one piece, split into plain numbers and a dictionary of everything else."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.arrays import Array
-from reportgen.data.table import to_numpy
+from reportgen.data.table import text_bytes, to_numpy
 from reportgen.formula.names import tidy
 
-_MICROSECONDS_A_DAY = 86_400e6
+# In these patterns, M stands for a decimal mark.
 _PLAIN = r"^[-+]?([0-9]+M?[0-9]*|M[0-9]+)([eE][-+]?[0-9]{1,2})?$"
-_PROVES_DECIMAL = r"M[0-9]{0,2}$|M[0-9]{4}|^[-+]?0?M|[0-9]{4}M|M.*[eE]"
+_PROVES_POINT = r"M[0-9]{0,2}$|M[0-9]{4}|^[-+]?0?M|[0-9]{4}M|M.*[eE]"
+# Unlike "1,3" or "2,11", these cannot be lists of ticked boxes.
+_PROVES_COMMA = r"^[-+0M].*M[0-9]{1,2}$|^[-+]?0?M|M0[0-9]?$|M[2-9][0-9]$|([2-9][0-9]|[0-9]{3})M[0-9]{1,2}$|M[0-9]{4}"
+PROOFS = {".": _PROVES_POINT.replace("M", "[.]"), ",": _PROVES_COMMA.replace("M", ",")}
 _LOOK_FIRST_AT = 200  # cells; nearly always enough to prove the decimal mark
-
-Form = Literal["native", "whole", "point", "comma", "ambiguous", "grouped", "date"]
+_MICROSECONDS_A_DAY = 86_400e6
 
 
 @dataclass(frozen=True)
 class Cells:
+    """`seen` has a cell for each thing that was noticed; survey.py lists the keys."""
+
     numbers: Array  # NaN where the cell is a word
-    form: Form = "native"  # how those numbers were written
-    example: str = ""
+    seen: Mapping[str, str] = field(default_factory=dict)
     words: tuple[str, ...] = ()
     codes: Array | None = None  # each cell's position among the words, or -1
-    had_stray_spaces: bool = False
+    are_days: bool = False
+    zones: Mapping[int, float] = field(default_factory=dict)  # each local day's offset from UTC, in days
 
 
 def split_cells(cells: pa.Array, as_text: bool) -> Cells:
     kind = cells.type
     if not as_text:
-        if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind):
-            return _native(cells.cast(pa.float64(), safe=False), 1, "native")
+        if is_numeric(kind):
+            return _native(cells.cast(pa.float64(), safe=False))
         if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
             return _days(cells)
         if pa.types.is_duration(kind):
-            microseconds = cells.cast(pa.duration("us"), safe=False).cast(pa.int64())
-            return _native(microseconds.cast(pa.float64(), safe=False), _MICROSECONDS_A_DAY, "native")
+            return _native(_in_days(cells.cast(pa.duration("us"), safe=False)))
     if kind != pa.string():
         opaque = pa.types.is_nested(kind) or pa.types.is_binary(kind)
         cells = pa.array(map(str, cells.to_pylist()), pa.string()) if opaque else cells.cast(pa.string())
@@ -47,77 +50,81 @@ def split_cells(cells: pa.Array, as_text: bool) -> Cells:
     if not as_text and len(cells) and (regular := _regular(cells)):
         return regular
     untrimmed, cells = cells, pc.utf8_trim_whitespace(cells)
-    was_trimmed = not cells.equals(untrimmed)
-    numbers = np.full(len(cells), np.nan)
-    codes = np.full(len(cells), -1, dtype=np.int32)
-    form: Form = "whole"
-    example = ""
+    seen = {} if cells.equals(untrimmed) else {"stray spaces": "", "padded dash": first_match(untrimmed, "^ *-  +$")}
+    numbers, codes = np.full(len(cells), np.nan), np.full(len(cells), -1, dtype=np.int32)
     if not as_text:
-        mark = "," if _first_match(cells, _PROVES_DECIMAL, ",") and not _first_match(cells, "M", ".") else "."
-        is_plain = pc.match_substring_regex(cells, _pattern(_PLAIN, mark))
+        mark = "," if first_match(cells, PROOFS[","], ",") and not first_match(cells, "[.]", ".") else "."
+        is_plain = pc.match_substring_regex(cells, _PLAIN.replace("M", f"[{mark}]"))
         plain, cells = cells.filter(is_plain), cells.filter(pc.invert(is_plain))
         numbers[to_numpy(is_plain)] = _floats(plain, mark)
-        form, example = _form(plain, mark)
+        seen |= _how_written(plain, mark)
     dictionary = cells.dictionary_encode()
     codes[np.isnan(numbers)] = to_numpy(dictionary.indices)
     typed = tuple(dictionary.dictionary.to_pylist())
     words = tuple(map(tidy, typed))
-    return Cells(numbers, form, example, words, codes, was_trimmed or words != typed)
+    return Cells(numbers, seen if words == typed else seen | {"stray spaces": ""}, words, codes)
+
+
+def is_numeric(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind))
 
 
 def _regular(cells: pa.Array) -> Cells | None:
     """The fast way, for a column that holds nothing but plain numbers or ISO dates."""
-    first = cells[0].as_py()
+    first, head = cells[0].as_py(), cells.slice(0, _LOOK_FIRST_AT)
     try:
         if first[4:5] == "-" and first[7:8] == "-":
             return _days(cells)
-        mark = "," if _first_match(cells.slice(0, _LOOK_FIRST_AT), _PROVES_DECIMAL, ",") else "."
-        if mark == "," and pc.any(pc.match_substring(cells, ".")).as_py():
-            return None
-        _floats(cells.slice(0, _LOOK_FIRST_AT), mark)  # Arrow reads on after a failure, which is slow for text
+        mark = "," if first_match(head, PROOFS[","], ",") and not first_match(cells, "[.]", ".") else "."
+        _floats(head, mark)  # Arrow reads on after a failure, which is slow for text
         numbers = _floats(cells, mark)
     except pa.ArrowInvalid:
         return None
-    return Cells(numbers, *_form(cells, mark)) if np.isfinite(numbers).all() else None
+    return Cells(numbers, _how_written(cells, mark)) if np.isfinite(numbers).all() else None
 
 
 def _floats(cells: pa.Array, mark: str) -> Array:
     return to_numpy((pc.replace_substring(cells, ",", ".") if mark == "," else cells).cast(pa.float64()))
 
 
-def _form(plain: pa.Array, mark: str) -> tuple[Form, str]:
-    data = plain.buffers()[2]
-    if not data or not (np.frombuffer(data, np.uint8) == ord(mark)).any():
-        return "whole", ""
-    if proof := _first_match(plain, _PROVES_DECIMAL, mark):
-        return "point" if mark == "." else "comma", proof
-    example = _first_match(plain, "M", mark)
-    # A program that keeps the zeros of 1.100 would not write 950 beside it, unless the point marks thousands.
-    if _first_match(plain, "M[0-9]{2}0$", mark) and _first_match(plain, "^-?[0-9]{3}$", mark):
-        return "grouped", example
-    return "ambiguous" if example else "whole", example
+def _how_written(plain: pa.Array, mark: str) -> dict[str, str]:
+    if proof := first_match(plain, PROOFS[mark], mark):
+        return {"point" if mark == "." else "comma": proof}
+    patterns = {"either": "[.]", "plain point": "[.]", "no point": "^-?[0-9]{3}$"}
+    patterns |= {"round": "[.]..0$", "not round": "[.].?.?[1-9]"}
+    return {key: cell for key, pattern in patterns.items() if (cell := first_match(plain, pattern))}
 
 
-def _pattern(template: str, mark: str) -> str:
-    return template.replace("M", f"[{mark}]")
-
-
-def _first_match(cells: pa.Array, template: str, mark: str) -> str:
+def first_match(cells: pa.Array, pattern: str, needs: str = "") -> str:
+    """`needs` is a character that any match has; its absence is much quicker to find."""
+    if needs and not (text_bytes(cells)[0] == ord(needs)).any():
+        return ""
     for part in (cells.slice(0, _LOOK_FIRST_AT), cells.slice(_LOOK_FIRST_AT)):
-        if len(matches := part.filter(pc.match_substring_regex(part, _pattern(template, mark)))):
+        if len(matches := part.filter(pc.match_substring_regex(part, pattern))):
             return str(matches[0].as_py())
     return ""
 
 
 def _days(cells: pa.Array) -> Cells:
-    stamps = cells.cast(pa.timestamp("us", getattr(cells.type, "tz", None)), safe=pa.types.is_string(cells.type))
-    return _native(stamps.cast(pa.int64()).cast(pa.float64(), safe=False), _MICROSECONDS_A_DAY, "date")
+    zone = getattr(cells.type, "tz", None)
+    stamps = cells.cast(pa.timestamp("us", zone), safe=pa.types.is_string(cells.type))
+    found = replace(_native(_in_days(stamps)), are_days=True)
+    if not zone:
+        return found
+    utc, local = (to_numpy(_in_days(times.drop_null())) for times in (stamps, pc.local_timestamp(stamps)))
+    order = np.argsort(utc)
+    days, first = np.unique(np.floor(local[order]).astype(int), return_index=True)
+    offsets = np.round((local - utc)[order][first] * 1440) / 1440
+    return replace(found, zones=dict(zip(days.tolist(), offsets.tolist(), strict=True)))
 
 
-def _native(floats: pa.Array, divisor: float, form: Form) -> Cells:
+def _in_days(microseconds: pa.Array) -> pa.Array:
+    return pc.divide(microseconds.cast(pa.int64()).cast(pa.float64(), safe=False), _MICROSECONDS_A_DAY)
+
+
+def _native(floats: pa.Array) -> Cells:
     numbers = to_numpy(floats.fill_null(np.nan) if floats.null_count else floats)
-    numbers = numbers if divisor == 1 else numbers / divisor
     if np.isfinite(numbers).all():
-        return Cells(numbers, form)
+        return Cells(numbers)
     codes = np.select([np.isnan(numbers), np.isinf(numbers)], [0, 1], -1).astype(np.int32)
-    return Cells(np.where(codes < 0, numbers, np.nan), form, "", ("", "infinity"), codes)
+    return Cells(np.where(codes < 0, numbers, np.nan), {}, ("", "infinity"), codes)

@@ -3,7 +3,8 @@
 import hashlib
 import math
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -11,10 +12,10 @@ import numpy as np
 
 from reportgen import limits
 from reportgen.arrays import Array
-from reportgen.data.dates import iso_date, looks_like_date, read_dates
-from reportgen.data.numbers import NARROWED, read_number
+from reportgen.data.dates import iso_date, read_date
+from reportgen.data.numbers import NARROWED, read_number, read_tagged
 from reportgen.data.survey import Surveyed
-from reportgen.errors import Problem, quoted, refusal, suggestion
+from reportgen.errors import Problem, Refusal, quoted, refusal, suggestion
 from reportgen.formula.names import fold, tidy
 
 Kind = Literal["number", "category", "date"]
@@ -25,16 +26,10 @@ Unusable = Literal["empty", "constant", "row numbers", "many values", "unnamed"]
 class Conversion:
     """Something done to a column's cells that the report must mention."""
 
-    kind: Literal["missing", "formatted", "date", "merged", "trimmed", "NA level", "NA missing"]
+    kind: Literal["missing", "zero", "formatted", "date", "merged", "trimmed", "NA level"]
     cells: tuple[str, ...] = ()
     count: int = 0
     value: float = math.nan
-
-
-def level_key(text: str) -> str:
-    """Spellings with the same key are one level."""
-    text = fold(text if text.isascii() else text.translate(NARROWED))
-    return re.sub(r"^(-?\d+)\.0+$|(?<=[^\W\d]{2})\.$", r"\1", text)
 
 
 @dataclass(frozen=True)
@@ -45,10 +40,15 @@ class Column:
     unit: str | None = None
     reference: str | None = None
     levels: tuple[str, ...] | None = ()  # None where there are too many to list
+    keeps_case: bool = False  # RR, Rr and rr are three levels
     missing: frozenset[str] = frozenset()  # the spellings, found in the data, that mean no value
     missing_cells: int = 0
-    convention: int = 0  # 1 for decimal commas, or for dates with the month first
-    origin: float = 0  # of a date: the day that counts as zero
+    declared_missing: tuple[str, ...] = ()
+    has_no_codes: bool = False  # the spec says that a value such as -999 is real
+    convention: int = 0  # the position of its decimal mark, or of its order of day, month and year
+    origin: float = 0  # of a date: the moment that counts as zero
+    has_times: bool = False
+    zones: Mapping[int, float] = field(default_factory=dict, compare=False)  # each local day's offset from UTC
     conversions: tuple[Conversion, ...] = ()
     unusable: Unusable | None = None  # why `.` leaves it out
     problem: Problem | None = None  # raised only if a model uses the column
@@ -57,28 +57,35 @@ class Column:
     def is_category(self) -> bool:
         return self.kind == "category"
 
+    def level_key(self, text: str) -> str:
+        """Spellings with the same key are one level."""
+        text = (tidy if self.keeps_case else fold)(text if text.isascii() else text.translate(NARROWED))
+        return re.sub(r"^(-?\d+)\.0+$|(?<=[^\W\d]{2})\.$", r"\1", text)
+
     @cached_property
     def _codes(self) -> dict[str, float]:
-        return {level_key(level): float(code) for code, level in enumerate(self.levels or ())}
+        return {self.level_key(level): float(code) for code, level in enumerate(self.levels or ())}
 
     def _code(self, text: str) -> float:
         if self.levels is None:
             # Still good for clusters and filters, which only need equal text to give equal numbers.
-            return float(int.from_bytes(hashlib.blake2b(level_key(text).encode(), digest_size=6).digest()))
-        return self._codes.get(level_key(text), math.nan)
+            return float(int.from_bytes(hashlib.blake2b(self.level_key(text).encode(), digest_size=6).digest()))
+        return self._codes.get(self.level_key(text), math.nan)
 
     def decode(self, surveyed: Surveyed) -> Array:
-        cells = surveyed.cells
-        values = cells.numbers
-        if cells.codes is not None:
-            if self.is_category:
-                table = np.array([math.nan if word in self.missing else self._code(word) for word in cells.words])
-            else:
-                table = surveyed.readings[:, self.convention]
-            values = np.where(cells.codes < 0, values, np.append(table, math.nan)[cells.codes])
+        if self.is_category:
+            words = surveyed.cells.words
+            return surveyed.values(np.array([math.nan if word in self.missing else self._code(word) for word in words]))
+        values = surveyed.values(surveyed.readings[:, self.convention])
         return values - self.origin if self.origin else values
 
+    def spellings(self, surveyed: Surveyed) -> Array:
+        """The cells of a category with too many levels to list, as their keys; None where one is missing."""
+        keys = [None if word in self.missing else self.level_key(word) for word in surveyed.cells.words]
+        return np.array(keys, dtype=object)[surveyed.cells.codes]
+
     def encode(self, text: str) -> float:
+        """The number that stands for a value typed in the spec. A date with no zone is in the column's own."""
         text = tidy(text)
         if self.is_category:
             if math.isnan(code := self._code(text)):
@@ -86,17 +93,32 @@ class Column:
                 raise refusal(f"{quoted(self.name)} has no level {quoted(text)}.", fix)
             return code
         if self.kind == "date":
-            days = read_dates([text])[0] if looks_like_date(text) else np.array([math.nan, 0])
-            if days[0] != days[1]:
+            if not (date := read_date(text)) or date.days[0] != date.days[1]:
                 raise refusal(f"{quoted(text)} is not a date like 2024-01-31, as {quoted(self.name)} needs.")
-            return float(days[0] - self.origin)
-        numeral = read_number(text)
+            has_zone = date.offset or re.search(r"(Z|UTC|GMT|\+00:?00)$", text)
+            return date.days[0] - (0 if has_zone else self.offset_on(date.days[0])) - self.origin
+        numeral = read_number(text) or (read_tagged(text) if self.conversions else None)
         if not numeral or not abs(numeral.point) <= limits.LARGEST_VALUE:
             raise refusal(f"{quoted(text)} is not a number like 1234.5, as {quoted(self.name)} needs.")
         return numeral.point
+
+    def offset_on(self, day: float) -> float:
+        return self.zones[min(self.zones, key=lambda known: abs(known + 0.5 - day - 1e-6))] if self.zones else 0.0
+
+    def day_after(self, text: str) -> str | None:
+        """The next day, where a typed date stands for a whole day of this column's times."""
+        date = read_date(tidy(text)) if self.has_times and ":" not in text else None
+        return iso_date(date.days[0] + 1) if date and date.days[0] == date.days[1] else None
 
     def show(self, value: float) -> str:
         """A value as it could be typed in a spec."""
         if self.levels:
             return self.levels[int(value)]
-        return iso_date(value + self.origin) if self.kind == "date" else f"{value:.15g}"
+        moment = value + self.origin
+        return iso_date(moment + self.offset_on(moment)) if self.kind == "date" else f"{value:.15g}"
+
+
+def column_refusal(name: str, what: str, advice: str, *settings: str) -> Refusal:
+    """A refusal that ends with the spec lines that settle it. Whoever knows the file adds its name."""
+    lines = " or ".join(f"`columns: {{{quoted(name, 200)}: {{{setting}}}}}`" for setting in settings)
+    return refusal(what, f"{advice} {lines}." if lines else advice, f"column {quoted(name)}")

@@ -1,71 +1,82 @@
 """Cells of text as dates, counted in days from 1970."""
 
+import datetime
 import math
 import re
-import warnings
-from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.arrays import Array
-
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_TIME = r"([ T]\d\d?:\d\d(:\d\d(\.\d+)?)? ?([ap]m|Z|UTC|[-+]\d\d:?\d\d)?)?"
-_DAY_OR_MONTH_FIRST = re.compile(rf"(\d\d?)([-/.])(\d\d?)\2(\d{{4}}|\d\d){_TIME}", re.IGNORECASE)
-_ONE_READING = re.compile(
-    rf"(\d{{4}}[-/.]\d\d?[-/.]\d\d?|(19|20)\d\d-(0\d|1[0-2])|\d\d?[- ]?{_MONTH}[- ,]*(\d{{4}}|\d\d)"
-    rf"|{_MONTH}[- ](\d\d?,? )?\d{{4}}){_TIME}",
-    re.IGNORECASE,
+DATE_ORDERS = ("dmy", "mdy", "ymd")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_PARTS = {
+    "YEAR": r"(?P<y>(1[6-9]|2\d)\d\d)",
+    "SHORT": r"'?(?P<y>\d{4}|\d\d)",
+    "NAME": rf"(?P<name>{'|'.join(_MONTHS)})(uary|ruary|ch|il|e|y|ust|t?ember|t|ober)?\.?",
+    "DAY": r"(?P<d>\d\d?)(st|nd|rd|th|\.)?",
+}
+_FORMS = (
+    r"(?P<y>\d{4})[-/.年](?P<m>\d\d?)[-/.月](?P<d>\d\d?)日?",
+    r"(?P<first>\d\d?)(?P<joint>[-/.])(?P<second>\d\d?)(?P=joint)(?P<third>\d{4}|\d\d)",
+    r"YEAR((?P<m>\d\d)(?P<d>\d\d)?)?",
+    *(r"YEAR([-/]|-?M)(?P<m>\d\d)", r"(?P<m>\d\d?)[-/]YEAR", r"YEAR-?W(?P<week>\d\d)"),
+    *(r"YEAR[-: ]?Q(?P<quarter>[1-4])", r"Q(?P<quarter>[1-4])[-/ ]?YEAR"),
+    *("DAY[-/ ]?NAME[-/ ,]*SHORT", "NAME[-/ ]DAY[-/ ,]+SHORT", "NAME[-/ ,]+SHORT", "YEAR[-/ ]NAME([-/ ]DAY)?"),
 )
-PIVOT, CENTURY = 21_915, 36_525  # in days: the start of 2030, and the century before it
-_EPOCH = np.datetime64("1970-01-01")
+_WEEKDAY = r"((mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
+_TIME = (
+    r"((T|,? (?=\d\d?:)|:)(?P<h>\d\d?):?(?P<min>\d\d)(:?(?P<s>\d\d(\.\d+)?))? ?(?P<half>[ap]m)?"
+    r" ?(Z|UTC|GMT)?((?P<zone>[-+]\d\d):?(?P<zone_min>\d\d)?)?)?"
+)
+_PATTERNS = [
+    re.compile(_WEEKDAY + re.sub("|".join(_PARTS), lambda part: _PARTS[part[0]], form) + _TIME, re.I | re.A)
+    for form in _FORMS
+]
+_MAY_BE_A_DATE = re.compile(r"([^\W\d]{1,9}\W{0,2}){0,2}\d")
+_EPOCH = datetime.date(1970, 1, 1).toordinal()
 
 
-def looks_like_date(text: str) -> bool:
-    return bool(_ONE_READING.fullmatch(text) or _DAY_OR_MONTH_FIRST.fullmatch(text))
+class Date(NamedTuple):
+    """A moment under each of the three orders, with NaN where that order gives none."""
+
+    days: tuple[float, ...]
+    offset: float  # of its time zone, in days
 
 
-def read_dates(texts: Sequence[str]) -> Array:
-    """Two columns: the days if the day comes first, and if the month does. NaN where that gives no date."""
-    import pandas as pd
+def read_date(text: str) -> Date | None:
+    matches = (pattern.fullmatch(text) for pattern in _PATTERNS) if _MAY_BE_A_DATE.match(text) else iter(())
+    if not (match := next(filter(None, matches), None)):
+        return None
+    parts = {key: value for key, value in match.groupdict().items() if value}
+    if "joint" in parts:
+        typed = match.group("first", "second", "third")
+        days = [_day(dict(zip(order, typed, strict=True))) for order in DATE_ORDERS]
+        days[1] = math.nan if match["joint"] == "." else days[1]  # nobody writes the month first with points
+        days[2] = days[2] if len(typed[0]) == len(typed[2]) else math.nan
+    else:
+        days = [_day(parts)] * 3
+    hour = int(parts.get("h", 0))
+    if "half" in parts:
+        hour = hour % 12 + (12 if parts["half"].lower() == "pm" else 0)
+    time = hour / 24 + int(parts.get("min", 0)) / 1440 + float(parts.get("s", 0)) / 86_400
+    zone = float(parts.get("zone", 0))
+    offset = (zone + math.copysign(int(parts.get("zone_min", 0)) / 60, zone)) / 24
+    return None if all(map(math.isnan, days)) else Date(tuple(day + time - offset for day in days), offset)
 
-    days = np.full((len(texts), 2), np.nan)
-    for order in (0, 1):
-        with warnings.catch_warnings(action="ignore"):
-            spelt = [_unambiguous(text, day_first=not order) for text in texts]
-            stamps = pd.to_datetime(spelt, format="mixed", errors="coerce", utc=True)
-        days[:, order] = (stamps.tz_localize(None).to_numpy("datetime64[us]") - _EPOCH) / np.timedelta64(1, "D")
-    # Whatever century the parser chose, a two-digit year gets a spreadsheet's.
-    short = np.array([has_short_year(text) for text in texts])
-    return days - CENTURY * (short[:, None] & (days >= PIVOT))
 
-
-def has_short_year(text: str) -> bool:
-    return not re.search(r"\d{4}", text.split(":")[0])
-
-
-def _unambiguous(text: str, day_first: bool) -> str:
-    """pandas swaps day and month when one reading is impossible; a month's name leaves it no choice."""
-    match = _DAY_OR_MONTH_FIRST.fullmatch(text)
-    if not match:
-        return text
-    day, month = map(int, match.group(1, 3) if day_first else match.group(3, 1))
-    if not (1 <= month <= 12 and 1 <= day <= 31) or (match[2] == "." and not day_first):
-        return ""
-    year = int(match[4]) + (0 if len(match[4]) == 4 else 2000)
-    return f"{day} {'JanFebMarAprMayJunJulAugSepOctNovDec'[3 * month - 3 : 3 * month]} {year}{match[5] or ''}"
+def _day(parts: dict[str, str]) -> float:
+    year, month = int(parts["y"]), int(parts.get("m", 3 * int(parts.get("quarter", 1)) - 2))
+    if len(parts["y"]) <= 2:
+        year += 2000 if year < 30 else 1900  # as spreadsheets do
+    if "name" in parts:
+        month = _MONTHS.index(parts["name"].lower()) + 1
+    try:
+        if "week" in parts:
+            return datetime.date.fromisocalendar(year, int(parts["week"]), 1).toordinal() - _EPOCH
+        return datetime.date(year, month, int(parts.get("d", 1))).toordinal() - _EPOCH
+    except ValueError:
+        return math.nan
 
 
 def iso_date(days: float) -> str:
-    return str(_EPOCH + np.timedelta64(math.floor(days), "D"))
-
-
-def format_of(example: str, day_first: bool) -> str:
-    """The strptime format of a date like this one."""
-    if match := _DAY_OR_MONTH_FIRST.fullmatch(example):
-        order = ("%d", "%m") if day_first or match[2] == "." or int(match[1]) > 12 else ("%m", "%d")
-        time = " %H:%M" + ":%S" * (match[5].count(":") > 1) if match[5] else ""
-        return match[2].join((*order, "%Y" if len(match[4]) == 4 else "%y")) + time
-    from pandas.tseries.api import guess_datetime_format
-
-    return str(guess_datetime_format(example) or "%d-%b-%y")
+    return str(np.datetime64(math.floor(days + 1e-9), "D"))

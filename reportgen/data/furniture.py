@@ -1,66 +1,76 @@
-"""Takes out the rows of a table's body that are not observations: blanks, notes, totals and repeated headers."""
+"""Marks the rows of a piece of text or of a sheet that have no numbers, each by what it holds and not by its place."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from reportgen.arrays import Array
-from reportgen.data.layout import Layout, Row, cell_kind, extent, is_blank
-from reportgen.data.table import Block, Skipped, row_at, starts_with_digit
-from reportgen.data.totals import TAIL_ROWS, EarlierPieces, Totals
+from reportgen.data.layout import Layout, Row, cell_kind, extent, is_blank, is_comment
+from reportgen.data.table import Block, Mark, is_empty, starts_with_digit, to_numpy
 from reportgen.formula.names import fold, tidy
 
-_NOTE = re.compile(r"(#|//|\*|©|notes?\b|sources?\b|quelle\b)", re.IGNORECASE)
+_NOTE = re.compile(r"\s*(\*|©|notes?\b|sources?\b|quelle\b)", re.IGNORECASE)
 
 
-def is_note(row: Row, layout: Layout, stands_apart: bool) -> bool:
-    """`stands_apart`: the row is at the foot of the table, or has the wrong number of fields."""
-    filled = [(index, tidy(cell)) for index, cell in enumerate(row) if cell.strip()]
-    index, first = filled[0]
-    if cell_kind(first) != "text" or len(layout.names) == 1 or first[0].isdigit():
-        return False
+def mark_of(row: Row, layout: Layout, fits: bool) -> Mark | None:
+    """A note says that it is one, or cannot be an observation. A lone cell of text, or a row of words, might be."""
+    if tuple(map(fold, row[: extent(row)])) == layout.header:
+        return "header"
+    filled = {index: tidy(cell) for index, cell in enumerate(row) if cell.strip()}
+    numeric = [cell for index, cell in filled.items() if index in layout.numeric]
+    place, first = next(iter(filled.items()))
+    if len(layout.names) == 1 or cell_kind(first) != "text" or re.match(r"[-<>~]?\d\S*$", first):
+        return None
+    has_numbers = any(cell_kind(cell) == "number" or cell[0].isdigit() for cell in numeric)
+    if is_comment(row) or _NOTE.match(first):
+        return "note" if place in layout.numeric or not fits or (layout.numeric and not has_numbers) else None
     if len(filled) == 1:
-        return stands_apart or (index in layout.numeric and (" " in first or bool(_NOTE.match(first))))
-    numbers = sum(cell_kind(cell) == "number" for index, cell in filled if index in layout.numeric)
-    marked = bool(_NOTE.match(first)) and not re.match(r"#\s?\d", first)
-    return marked and (index in layout.numeric or (stands_apart and numbers < len(layout.numeric)))
+        return "note" if place in layout.numeric or not fits else "lone"
+    if not fits:
+        return None if any(cell_kind(cell) == "number" for cell in list(filled.values())[:4]) else "words"
+    texts = {cell for cell in numeric if cell_kind(cell) == "text"}
+    return "words" if not has_numbers and len(texts) == len(layout.numeric) > 1 else None
 
 
-def observations(
-    columns: Sequence[pa.Array], layout: Layout, is_last: bool, where: str, earlier: EarlierPieces | None = None
-) -> Block:
-    kept = np.ones(len(columns[0]), dtype=bool)
-    skipped: dict[int, Skipped] = {}
-
-    def set_aside(index: int, at_foot: bool) -> bool:
-        row = row_at(columns, index)
-        if tuple(map(fold, row[: extent(row)])) == layout.header:
-            skipped[index] = Skipped("header", row)
-        elif not is_blank(row) and is_note(row, layout, stands_apart=at_foot):
-            skipped[index] = Skipped("note", row)
-        kept[index] = not (index in skipped or is_blank(row))
-        return not kept[index]
-
-    for index in np.flatnonzero(_suspects(columns, layout)).tolist():
-        set_aside(index, at_foot=False)
-    totals = Totals(columns, layout, kept, where, earlier)
-    for index in np.flatnonzero(kept)[: -TAIL_ROWS - 1 : -1].tolist() if is_last else ():
-        if not set_aside(index, at_foot=True) and not totals.label(index):
-            break
-    skipped |= {index: Skipped("total", row_at(columns, index)) for index in totals.remove(is_last)}
-    if not kept.all():
-        mask = pa.array(kept)
-        columns = [column.filter(mask) for column in columns]
-    in_order = tuple(skipped[index] for index in sorted(skipped))
-    return Block(dict(zip(layout.names, columns, strict=True)), int(kept.sum()), in_order)
+def marked(columns: Sequence[pa.Array], layout: Layout, known: dict[int, Mark] | None = None) -> Block:
+    """Takes out the empty rows and marks the others. `known` has the marks of rows that did not fit the columns."""
+    suspects = _without_numbers(columns, layout)
+    empty, marks = suspects.copy(), dict(known or {})
+    for column in columns:
+        if empty.any():
+            empty &= is_empty(column)
+    empty[list(marks)] = False
+    if len(closer := np.flatnonzero(suspects & ~empty)):
+        rows = zip(*(column.take(closer).to_pylist() for column in columns), strict=True)
+        for index, row in zip(closer.tolist(), rows, strict=True):
+            if index not in marks and is_blank(row):
+                empty[index] = True
+            elif index not in marks and (mark := mark_of(row, layout, fits=True)):
+                marks[index] = mark
+    by_kind = defaultdict(list)
+    for index in sorted(marks):
+        by_kind[marks[index]].append(index)
+    count, gaps = int((~empty).sum()), np.flatnonzero(empty)
+    found = {kind: np.array(rows) - np.searchsorted(gaps, rows) for kind, rows in by_kind.items()}
+    if len(gaps):
+        columns = [column.filter(pa.array(~empty)) for column in columns]
+        after = np.unique(gaps - np.arange(len(gaps)))
+        found["gap"] = after if len(after) < max(2, count - 1) else after[:0]  # unless the whole is double-spaced
+    return Block(dict(zip(layout.names, columns, strict=True)), count, found)
 
 
-def _suspects(columns: Sequence[pa.Array], layout: Layout) -> Array:
-    """An observation nearly always starts a numeric cell with a digit; only the other rows get a closer look."""
+def _without_numbers(columns: Sequence[pa.Array], layout: Layout) -> Array:
+    """An observation nearly always has a digit early in a numeric cell; only the other rows get a closer look."""
     suspects = np.ones(len(columns[0]), dtype=bool)
-    for position in sorted(layout.numeric & set(range(len(columns))))[:4]:
+    numeric = [columns[position] for position in sorted(layout.numeric)[:4]]
+    for column in numeric:
         if suspects.any():
-            suspects &= ~starts_with_digit(columns[position])
+            suspects &= ~starts_with_digit(column)
+    for column in numeric:
+        if suspects.sum() > 1000:
+            suspects &= ~to_numpy(pc.match_substring_regex(column, r"^[^\pL#*©]*\d"))
     return suspects

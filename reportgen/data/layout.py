@@ -1,22 +1,23 @@
 """Finds the header among a table's first rows, with the titles above it and the units below it."""
 
-import math
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from reportgen import limits
-from reportgen.data.dates import looks_like_date
+from reportgen.data.dates import read_date
 from reportgen.data.numbers import MISSING_AMONG_NUMBERS, read_number
-from reportgen.data.table import Decimal, Skipped
-from reportgen.errors import Problem, Refusal, refusal
+from reportgen.data.table import Piece, Table
+from reportgen.errors import Problem, Refusal, quoted, refusal, suggestion
 from reportgen.formula.names import fold, tidy
+from reportgen.spec.schema import ColumnSpec
 
 Row = Sequence[str]
 CellKind = Literal["missing", "number", "text"]
-HEAD_ROWS = 120
+HEAD_ROWS = 400
+_HEAD_CELLS = 4_000  # enough to tell which columns hold numbers
 _LONGEST_UNIT = 20
 
 
@@ -32,7 +33,10 @@ class Hints:
     formulas: str = ""
     sheet: str | None = None
     encoding: str | None = None
-    numbers: frozenset[str] = frozenset()  # the folded names of columns that are declared to be numbers
+    columns: Mapping[str, ColumnSpec] = field(default_factory=dict)  # by folded name
+
+    def of(self, column: str) -> ColumnSpec:
+        return self.columns.get(fold(column), ColumnSpec())
 
     def score(self, row: Row) -> int:
         """How many of a row's cells the formulas name."""
@@ -48,17 +52,38 @@ class Layout:
     header: tuple[str, ...]  # folded, to recognise it when it is repeated
     start: int  # the position of the first row that may be an observation
     numeric: frozenset[int]
-    skipped: tuple[Skipped, ...]
     unnamed: frozenset[str]
-    units: dict[str, str]
-    decimal: Decimal | None
+    units: Mapping[str, str]
+    title_rows: int
+    unit_rows: int
+
+    def table(self, pieces: tuple[Piece, ...]) -> Table:
+        numeric = tuple(name for index, name in enumerate(self.names) if index in self.numeric)
+        units = {name: {"unit": unit} for name, unit in self.units.items()}
+        table = Table(self.names, pieces, numeric, self.names, self.unnamed, settings=units)
+        return replace(table, title_rows=self.title_rows, unit_rows=self.unit_rows)
+
+
+def choose_sheet(heads: Mapping[str, Sequence[Row]], hints: Hints) -> str:
+    """Among sheets, given their first rows: the one that the spec names, or the one with the formulas' columns."""
+    if hints.sheet:
+        if name := next((name for name in heads if fold(name) == fold(hints.sheet)), None):
+            return name
+        what = f"The file has no sheet {quoted(hints.sheet)}."
+        raise Refusal(Problem(what, suggestion(hints.sheet, heads, "sheets"), key=("sheet",)))
+    scores = {name: max(map(hints.score, head), default=0) for name, head in heads.items()}
+    best = [name for name in heads if scores[name] == max(scores.values())]
+    if len(best) > 1 and hints.formulas:
+        what = f"The data could be on any of the sheets {', '.join(map(quoted, best))}."
+        raise Refusal(Problem(what, f"Name one in the spec: `sheet: {quoted(best[0])}`.", key=("data",)))
+    return max(best, key=lambda name: sum(cell_kind(cell) == "number" for row in heads[name] for cell in row[:20]))
 
 
 def cell_kind(cell: str) -> CellKind:
     cell = tidy(cell)
     if cell.casefold() in MISSING_AMONG_NUMBERS:
         return "missing"
-    return "number" if read_number(cell) or looks_like_date(cell) else "text"
+    return "number" if read_number(cell) or read_date(cell) else "text"
 
 
 def extent(row: Row) -> int:
@@ -71,93 +96,108 @@ def is_blank(row: Row) -> bool:
     return not joined or bool(re.fullmatch(r"[-=_+:| ]+", joined) and re.search("[-=_]{3}", joined))
 
 
+def is_comment(row: Row) -> bool:
+    return bool(re.match(r"\s*(#(?!\s?\d|\w{1,6}[/!?])|//|/\*|%\s)", row[0]))
+
+
 def find_layout(head: Sequence[Row], hints: Hints, where: str) -> Layout:
     rows = {index: row for index, row in enumerate(head) if not is_blank(row)}
     if not rows:
         raise refusal("There are no data in the file.", where=where)
     limits.enforce(max(map(len, rows.values())), limits.COLUMNS, "columns", where=where)
-    kinds = {index: [cell_kind(cell) for cell in row] for index, row in rows.items()}
-    numeric = _numeric_columns(list(kinds.values()))
-    first_data = next((index for index in rows if _is_data(kinds[index], numeric)), len(head))
+    numeric = _numeric_columns([row for row in rows.values() if not is_comment(row)] or list(rows.values()))
+    position = -1 if hints.header else _header_position(rows, numeric, hints, where)
+    header = list(hints.header or rows[position])
+    below = [index for index in rows if index > position]
     if hints.header:
-        position, start, header = -1, first_data if first_data < len(head) else 0, list(hints.header)
-    else:
-        position = _header_position(rows, kinds, first_data, hints, where)
-        start, header = position + 1, list(rows[position])
-    skipped = [Skipped("title", row) for index, row in rows.items() if index < start and index != position]
-    below = [index for index in rows if index >= start]
-    unit_rows = []
-    for index in below[:3]:
-        if not _is_units(rows[index], numeric) or index == below[-1]:
-            break
-        unit_rows.append(rows[index])
-        start = index + 1
-    body = [row for index, row in rows.items() if index >= start]
-    start = next((index for index in rows if index >= start), start)
-    fitted = _fit_header(header, body, bool(hints.header), where)
+        below = below[next((i for i, index in enumerate(below) if _numbers_in(rows[index], numeric)), 0) :]
+    title_rows, unit_rows = len(rows) - len(below) - (0 if hints.header else 1), list[Row]()
+    while len(below) > 1 and len(unit_rows) < 3 and _is_units(rows[below[0]], numeric):
+        unit_rows.append(rows[below.pop(0)])
+    if not below:
+        raise refusal("There are no rows below the header.", where=where)
+    fitted = _fit_header(header, [rows[index] for index in below], bool(hints.header))
     names = tuple(tidy(name) or f"column {index + 1}" for index, name in enumerate(fitted))
-    units = (
-        re.sub(r"^(\W*?)'?000", r"\g<1>1000", tidy(cell).strip("()[] ")) for cell in (unit_rows[0] if unit_rows else ())
-    )
+    cells = (tidy(cell).strip("()[] ") for cell in (unit_rows[0] if unit_rows else ()))
+    units = {name: re.sub(r"^(\W*?)'?000", r"\g<1>1000", cell) for name, cell in zip(names, cells, strict=False)}
     return Layout(
         names,
         tuple(map(fold, header[: extent(header)])),
-        start,
-        numeric,
-        (*skipped, *(Skipped("units", row) for row in unit_rows)),
+        below[0],
+        frozenset(index for index in numeric if index < len(names)),
         frozenset(name for name, typed in zip(names, fitted, strict=True) if not tidy(typed)),
-        {name: unit for name, unit in zip(names, units, strict=False) if _is_unit(unit) and unit != name},
-        _decimal_mark(body),
+        {name: unit for name, unit in units.items() if _is_unit(unit) and unit != name},
+        title_rows,
+        len(unit_rows),
     )
 
 
-def _numeric_columns(kinds: list[list[CellKind]]) -> frozenset[int]:
-    counts = Counter((index, kind) for row in kinds[(len(kinds) + 2) // 3 :] for index, kind in enumerate(row))
+def _numeric_columns(rows: list[Row]) -> frozenset[int]:
+    lower = rows[(len(rows) + 2) // 3 :]
+    step = max(1, min(len(lower) // 5, sum(map(len, lower)) // _HEAD_CELLS))
+    counts = Counter((index, cell_kind(cell)) for row in lower[::step] for index, cell in enumerate(row))
     return frozenset(i for (i, kind), count in counts.items() if kind == "number" and count >= counts[i, "text"])
 
 
-def _is_data(kinds: list[CellKind], numeric: frozenset[int]) -> bool:
-    found = Counter(kind for index, kind in enumerate(kinds) if index in numeric)
-    return found["number"] >= max(1, found["text"])
+def _kinds_in(row: Row, numeric: frozenset[int]) -> Counter[CellKind]:
+    return Counter(cell_kind(cell) for index, cell in enumerate(row) if index in numeric)
+
+
+def _numbers_in(row: Row, numeric: frozenset[int]) -> bool:
+    """Whether a row has the numbers of an observation."""
+    kinds = _kinds_in(row, numeric)
+    return kinds["number"] >= max(1, kinds["text"]) and not (is_comment(row) and 0 in numeric)
 
 
 def _is_units(row: Row, numeric: frozenset[int]) -> bool:
-    cells = [tidy(cell) for index, cell in enumerate(row) if index in numeric]
     if len(row) > 1 and [cell.strip() for cell in row] == [f"({index + 1})" for index in range(len(row))]:
         return True  # the columns' numbers
-    cells = [re.sub(r"^\W*000s?$", "thousands", cell) for cell in cells if cell != "000"]
-    return any(cell_kind(cell) == "text" for cell in cells) and not any(re.match(r"[-<>~]?\d", cell) for cell in cells)
+    cells = [re.sub(r"^\W*000s?$|^\W+1,?000s?$", "thousands", tidy(cell)) for cell in row]
+    texts = {cell for index, cell in enumerate(cells) if index in numeric and cell_kind(cell) == "text"}
+    if not texts or any(cell_kind(cell) == "number" or re.match(r"[-<>~]?\d", cell) for cell in cells):
+        return False
+    # "Lee, absent" is an observation.
+    has_label = any(cell for index, cell in enumerate(cells) if index not in numeric)
+    return not has_label or len(texts) > 1 or all(text[0] in "([" or read_number(f"1 {text}") for text in texts)
 
 
 def _is_unit(text: str) -> bool:
-    return (
-        len(text) <= _LONGEST_UNIT
-        and not re.fullmatch(r"\W*\d\d?", text)
-        and text.casefold() not in MISSING_AMONG_NUMBERS
-    )
+    return len(text) <= _LONGEST_UNIT and not re.fullmatch(r"\W*\d\d?", text) and cell_kind(text) != "missing"
 
 
-def _header_position(
-    rows: dict[int, Row], kinds: dict[int, list[CellKind]], first_data: int, hints: Hints, where: str
-) -> int:
-    scores = {index: hints.score(row) for index, row in rows.items()}
+def _header_position(rows: dict[int, Row], numeric: frozenset[int], hints: Hints, where: str) -> int:
+    """The best of the full rows above the numbers. The formulas only break ties, so that `init` agrees with a run."""
     filled = {index: sum(bool(cell.strip()) for cell in row) for index, row in rows.items()}
-    usual = Counter(filled.values()).most_common(1)[0][0]
-    candidates = [
-        index
-        for index in rows
-        if (index < first_data and 2 * filled[index] > min(usual, 2) and (scores[index] or 2 * filled[index] >= usual))
-        or (index == first_data and scores[index])
-        or (scores[index] >= 2 and "number" not in kinds[index])
+    body = [index for index, row in rows.items() if not is_comment(row)] or list(rows)
+    usual = Counter(filled[index] for index in body).most_common(1)[0][0]
+    widest = Counter(len(rows[index]) for index in body).most_common(1)[0][0]
+    full = (i for i in body if 2 * filled[i] > usual and _numbers_in(rows[i], numeric))
+    first_data = next((i for i in full if not _kinds_in(rows[i], numeric)["text"]), None)
+    if first_data is None and not numeric:
+        return max(body[:20], key=lambda index: (2 * filled[index] > usual, hints.score(rows[index]), -index))
+    first_data = max(rows) + 1 if first_data is None else first_data
+
+    def merit(index: int) -> tuple[object, ...]:
+        row = rows[index]
+        fits = not is_comment(row) or extent(row) - widest in (0, 1)
+        is_next_to_data = all(later in rows for later in range(index, first_data))
+        names = {fold(cell) for cell in row if cell_kind(cell) == "text" and not cell.strip().endswith(":")}
+        is_full = len(names) >= min(usual, filled[index]) >= usual - 1
+        return fits, hints.score(row), is_full and is_next_to_data, not is_comment(row), len(names), -index
+
+    above = [i for i in rows if i < first_data and not _numbers_in(rows[i], numeric)]
+    above = [i for i in above if 2 * filled[i] > min(usual, 2) and (2 * filled[i] >= usual or hints.score(rows[i]))]
+    above += [
+        i for i in rows if first_data <= i < first_data + 40 and hints.score(rows[i]) >= (1 if i == first_data else 2)
     ]
-    if candidates:
-        return max(candidates, key=lambda index: (scores[index], filled[index], -index))
-    if first_data not in rows:
-        return min(rows)
-    numbers = [cell.strip() for cell, kind in zip(rows[first_data], kinds[first_data], strict=True) if kind == "number"]
-    if "text" in kinds[first_data] and len(numbers) > 1 and all(re.fullmatch(r"(19|20)\d\d", n) for n in numbers):
-        return first_data  # a column per year
-    width = max(map(extent, rows.values()))
+    if above and merit(best := max(above, key=merit))[0]:
+        return best
+    first = next((index for index in body if 2 * filled[index] > usual), body[0])
+    numbers = [cell.strip() for cell in rows[first] if cell_kind(cell) == "number"]
+    are_years = len(rows[first]) > len(numbers) > 1 and all(re.fullmatch(r"(19|20)\d\d", n) for n in numbers)
+    if are_years or first < first_data or (len(numbers) > 2 and numbers == list(map(str, range(len(numbers))))):
+        return first  # a column per year, or pandas' names for columns that have none
+    width = max(extent(rows[index]) for index in body)
     example = ", ".join(f"column{index + 1}" for index in range(min(width, 8))) + (", …" if width > 8 else "")
     fix = f"Add a first row of names, or name the {width} columns in the spec: `header: [{example}]`."
     error = NoHeader(Problem("The first row holds numbers, so the file seems to have no header.", fix, where))
@@ -165,10 +205,8 @@ def _header_position(
     raise error
 
 
-def _fit_header(header: list[str], body: list[Row], given: bool, where: str) -> list[str]:
-    """The header with exactly one name for each field that a row may have."""
-    if not body:
-        raise refusal("There are no rows below the header.", where=where)
+def _fit_header(header: list[str], body: list[Row], given: bool) -> list[str]:
+    """The header with one name for each field that a row may have."""
     fields = Counter(map(len, body)).most_common(1)[0][0]
     used = Counter(map(extent, body)).most_common(1)[0][0]
     if given and not used <= len(header) <= fields:
@@ -176,23 +214,4 @@ def _fit_header(header: list[str], body: list[Row], given: bool, where: str) -> 
         raise Refusal(Problem(f"`header` has {len(header)} names, but rows have {used} values.", fix, key=("header",)))
     if not given and re.match("#( (?!of )|$)", header[0]) and (header[0] != "#" or used == len(header) - 1):
         header = [*filter(None, [header[0][1:].strip()]), *header[1:]]  # numpy writes its header as a comment
-    if used == len(header) + 1 and _has_row_names(body):
-        return ["", *header]
     return header if fields >= len(header) else header[: extent(header)]
-
-
-def _has_row_names(body: list[Row]) -> bool:
-    """R's write.table leaves the column of row names out of the header."""
-    firsts = [row[0].strip() for row in body]
-    if all(re.fullmatch("[0-9]{1,9}", first) for first in firsts):
-        numbers = list(map(int, firsts))
-        return numbers == sorted(set(numbers)) and numbers[0] <= 1
-    return len(set(firsts)) == len(firsts) and all(cell_kind(first) == "text" for first in firsts)
-
-
-def _decimal_mark(body: list[Row]) -> Decimal | None:
-    """The mark that some cells prove, provided that none proves the other."""
-    numerals = [numeral for row in body[:40] for cell in row if (numeral := read_number(tidy(cell)))]
-    point = any(math.isnan(numeral.comma) for numeral in numerals)
-    comma = any(math.isnan(numeral.point) for numeral in numerals)
-    return None if point == comma else "point" if point else "comma"

@@ -15,7 +15,8 @@ DASHES = frozenset({"-", "--", "---", "–", "—"})
 MISSING_AMONG_NUMBERS = (
     ALWAYS_MISSING
     | DASHES
-    | {*("na", "none", "missing", "unknown", "not available", "no data", "n.d.", "k.a.", "*", "??", "???", "(blank)")}
+    | {*("na", "none", "missing", "unknown", "not available", "no data", "n.d.", "k.a.", "(blank)", ":", "(na)")}
+    | {sign * count for sign in "*?" for count in range(1, 9)}
 )
 
 _CURRENCY = r"(?:[A-Z]{1,2})?\$|[€£¥₹₩₽₺₪₫₱฿]|USD|EUR|GBP|JPY|CHF|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|Rs\.?"
@@ -30,6 +31,8 @@ _NUMBER = re.compile(
     re.VERBOSE,
 )
 _ACCOUNTING_ZERO = re.compile(rf"({_CURRENCY}) ?-|- ?({_CURRENCY})")
+# A number and then words with no further number, apart from those of m2 and l/100km.
+_TAGGED = re.compile(r"(?P<number>\W{0,3}\d(?:[\d.,' ]*\d)?)(?P<tag> ?(?:/100|\D)+?(?:(?<=[mt])\^?[23]\b\D*)?)")
 # East Asian keyboards type full-width digits, letters and signs.
 NARROWED = {code + 0xFEE0: chr(code) for code in range(ord("!"), ord("~") + 1)}
 _LOOKALIKES = NARROWED | str.maketrans({"−": "-", "–": "-", "’": "'"})
@@ -49,9 +52,6 @@ class Numeral(NamedTuple):
     point: float  # NaN where the cell cannot be read that way
     comma: float
     mark: str = ""  # a currency, a percent sign or a unit
-
-    def under(self, convention: int) -> float:
-        return self.comma if convention else self.point
 
 
 class _Shape(NamedTuple):
@@ -90,6 +90,13 @@ def read_number(text: str) -> Numeral | None:
     if math.isinf(point) or math.isinf(comma) or not any(shape.conventions):
         return None
     return Numeral(shape.sign * point, shape.sign * comma, text[shape.mark])
+
+
+def read_tagged(text: str) -> Numeral | None:
+    """A number with words after it that are no known unit, as in "1248 CC" or "5 - Very much". They are its mark."""
+    match = _TAGGED.fullmatch(text) if len(text) < 100 else None
+    numeral = read_number(match["number"]) if match else None
+    return numeral._replace(mark=numeral.mark + match["tag"]) if match and numeral else None
 
 
 def is_currency(mark: str) -> bool:

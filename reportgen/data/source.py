@@ -7,11 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from reportgen.data.bundled import Bundled, bundled_names, find_bundled
 from reportgen.data.delimited import read_delimited
 from reportgen.data.layout import Hints
+from reportgen.data.packed import unpacked
 from reportgen.data.table import Block, Piece, Table
-from reportgen.data.typed_files import read_frame, read_labelled, read_parquet
+from reportgen.data.typed_files import LABELLED_READERS, read_frame, read_labelled, read_parquet, read_r
 from reportgen.encoding import read_bytes, typed_path
 from reportgen.errors import Refusal, quoted, refusal, suggestion
 from reportgen.formula.names import Names, fold
@@ -79,37 +82,46 @@ def read_table(source: Source, hints: Hints, scratch: Path) -> Table:
     if not others:
         return first
     pieces = [
-        _FilePiece(piece, Names(table.names), str(path))
+        _FilePiece(piece, Names(table.names), str(path), piece is table.pieces[0])
         for path, table in zip(source.paths, tables, strict=True)
         for piece in table.pieces
     ]
     shared = set.intersection(*({fold(name) for name in table.names} for table in tables))
+    textual = set.intersection(*({fold(name) for name in table.textual} for table in tables))
     return replace(
         first,
         pieces=tuple(pieces),
-        skipped=tuple(row for table in tables for row in table.skipped),
-        unnamed=first.unnamed | {name for name in first.names if fold(name) not in shared},
-        decimal=first.decimal if all(table.decimal == first.decimal for table in others) else None,
+        numeric=tuple(name for name in first.numeric if fold(name) in shared),
+        textual=tuple(name for name in first.textual if fold(name) in textual),
+        partial=frozenset(name for name in first.names if fold(name) not in shared),
+        title_rows=sum(table.title_rows for table in tables),
+        unit_rows=sum(table.unit_rows for table in tables),
+        doubts={name: doubt for table in tables for name, doubt in table.doubts.items()},
+        na_is_text=all(table.na_is_text for table in tables),
     )
 
 
 def _read_file(path: Path, hints: Hints, scratch: Path) -> Table:
-    signature = read_bytes(path, 4)
+    where = str(path)
     try:
+        path = unpacked(unpacked(path, scratch, where), scratch, where)  # a zip may hold a file that is packed itself
+        signature, suffix = read_bytes(path, 4), path.suffix.casefold()
         if signature in _ZIP_OR_OLD_EXCEL:
             from reportgen.data.workbook import read_workbook
 
-            return read_workbook(path, hints)
+            return read_workbook(path, hints, where)
         if signature == b"PAR1":
             return read_parquet(path)
-        if path.suffix.casefold() in (".dta", ".sav", ".zsav"):
+        if suffix in LABELLED_READERS:
             return read_labelled(path, hints)
-    except Refusal:
+        if suffix in (".rds", ".rda", ".rdata"):
+            return read_r(path, hints, where)
+    except (Refusal, MemoryError):
         raise
     except Exception as error:  # each library has errors of its own for a damaged file
         fix = "If it opens in the program that made it, save it again from there, or as CSV."
-        raise refusal(f"The file cannot be read: {error}", fix, str(path)) from None
-    return read_delimited(path, hints, scratch)
+        raise refusal(f"The file cannot be read: {error}", fix, where) from None
+    return read_delimited(path, hints, scratch, where)
 
 
 @dataclass(frozen=True)
@@ -119,10 +131,12 @@ class _FilePiece:
     piece: Piece
     names: Names
     where: str
+    is_first: bool
 
     def read(self, names: Sequence[str]) -> Block:
         if absent := [name for name in names if name not in self.names]:
             raise refusal(f"This file has no column {quoted(absent[0])}.", "Every file needs it.", self.where)
-        own = {name: self.names.resolve(name) for name in names}
+        own = {name: name if name in self.names.columns else self.names.resolve(name) for name in names}
         block = self.piece.read(list(own.values()))
-        return replace(block, columns={name: block.columns[own[name]] for name in names})
+        marks = {**block.marks, "start": np.zeros(1, dtype=int)} if self.is_first else block.marks
+        return replace(block, columns={name: block.columns[own[name]] for name in names}, marks=marks)

@@ -1,40 +1,30 @@
 """What every reader gives: column names, and pieces that can be read one at a time, on any machine."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal, Protocol
 
 import numpy as np
 import pyarrow as pa
 
 from reportgen.arrays import Array
-from reportgen.formula.names import tidy
+from reportgen.errors import Problem
 
-Decimal = Literal["point", "comma"]
 CELLS_PER_PIECE = 1_000_000
-
-
-@dataclass(frozen=True)
-class Skipped:
-    """A row of the file that is not an observation."""
-
-    reason: Literal["title", "units", "total", "note", "header"]
-    cells: Sequence[str]
-
-    @property
-    def text(self) -> str:
-        return row_text(self.cells)
-
-
-def row_text(cells: Sequence[str]) -> str:
-    return ", ".join(filter(None, map(tidy, cells)))
+# gap, start: the row after an empty one, and the first of a further file. header: the header again.
+# note, lone, words: rows with no numbers (see furniture.py). misfit: one with too many or too few values.
+# drop, keep: rows that the spec names.
+Mark = Literal["gap", "start", "header", "note", "lone", "words", "misfit", "drop", "keep"]
 
 
 @dataclass(frozen=True)
 class Block:
+    """The rows of one piece, less the empty ones."""
+
     columns: Mapping[str, pa.Array]
     rows: int
-    skipped: tuple[Skipped, ...] = ()
+    marks: Mapping[Mark, Array] = field(default_factory=dict)  # the positions of the rows of each kind
+    explain_misfit: Callable[[int], Problem] | None = None
 
 
 class Piece(Protocol):
@@ -43,38 +33,23 @@ class Piece(Protocol):
 
 @dataclass(frozen=True)
 class Table:
+    """A file's columns and pieces, with what the file says of itself."""
+
     names: tuple[str, ...]
     pieces: tuple[Piece, ...]
-    kind: Literal["text", "workbook", "parquet", "stata", "spss", "frame"]
-    skipped: tuple[Skipped, ...] = ()
+    numeric: tuple[str, ...]  # the columns that seem to hold numbers
+    textual: tuple[str, ...]  # those stored as text, in which a row may have a label
     unnamed: frozenset[str] = frozenset()
-    categories: frozenset[str] = frozenset()  # columns that the file itself declares to be categories
-    labels: Mapping[str, str] = field(default_factory=dict)
-    units: Mapping[str, str] = field(default_factory=dict)
-    some_labels: Mapping[str, Mapping[float, str]] = field(default_factory=dict)  # where other values have none
-    decimal: Decimal | None = None  # what the file as a whole suggests
-    layout: "Reading | None" = None
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether the default CSV readers of pandas and R find the same names and rows."""
-        return bool(self.layout and self.layout.is_tidy)
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How a text file or a sheet was read, for a script that reads it again."""
-
-    skip: int  # lines above the first observation
-    skip_rows: int  # fewer, where a cell spans lines
-    width: int
+    partial: frozenset[str] = frozenset()  # columns that only some files of a glob have
+    title_rows: int = 0
+    unit_rows: int = 0
     delimiter: str = ""
-    encoding: str = "utf-8"
     sheet: str = ""
-    margin: int = 0  # empty columns at a sheet's left
-    merged: tuple[int, ...] = ()  # columns with cells that are merged over several rows
-    has_bare_quotes: bool = False  # as in 10" for inches, while no cell is quoted
-    is_tidy: bool = False  # any program's default reader finds the same names and rows
+    merged: frozenset[str] = frozenset()  # columns with cells that are merged over several rows
+    settings: Mapping[str, Mapping[str, object]] = field(default_factory=dict)  # by column, in the spec's keys
+    doubts: Mapping[str, Problem] = field(default_factory=dict)  # columns that cannot be used as they stand
+    na_is_text: bool = False  # the format has its own way to say missing
+    is_plain: bool = False  # the default CSV readers of pandas and R find the same names and rows
 
 
 @dataclass(frozen=True)
@@ -84,21 +59,13 @@ class HeldPiece:
     block: Block
 
     def read(self, names: Sequence[str]) -> Block:
-        return Block({name: self.block.columns[name] for name in names}, self.block.rows, self.block.skipped)
+        return replace(self.block, columns={name: self.block.columns[name] for name in names})
 
 
-def held_pieces(block: Block) -> tuple[Piece, ...]:
-    size = max(1, CELLS_PER_PIECE // max(1, len(block.columns)))
-    return tuple(
-        HeldPiece(
-            Block(
-                {name: cells.slice(start, size) for name, cells in block.columns.items()},
-                min(size, block.rows - start),
-                () if start else block.skipped,
-            )
-        )
-        for start in range(0, max(1, block.rows), size)
-    )
+def held_pieces(columns: Sequence[pa.Array], to_block: Callable[[list[pa.Array]], Block]) -> tuple[Piece, ...]:
+    size = max(1, CELLS_PER_PIECE // len(columns))
+    starts = range(0, max(1, len(columns[0])), size)
+    return tuple(HeldPiece(to_block([cells.slice(start, size) for cells in columns])) for start in starts)
 
 
 def to_numpy(array: pa.Array) -> Array:
@@ -108,16 +75,23 @@ def to_numpy(array: pa.Array) -> Array:
     return np.from_dlpack(array) if len(array) else np.empty(0, dtype=int)
 
 
-def starts_with_digit(cells: pa.Array) -> Array:
-    """After an optional minus sign. Read straight from Arrow's buffers, as this runs on every row."""
+def text_bytes(cells: pa.Array) -> tuple[Array, Array]:
+    """A text column's bytes, and where each cell starts and the last ends. For checks that run on every row."""
     _, offsets, data = cells.buffers()
     if not data or not len(cells):
-        return np.zeros(len(cells), dtype=bool)
+        return np.zeros(0, np.uint8), np.zeros(len(cells) + 1, np.int32)
     bounds = np.frombuffer(offsets, dtype=np.int32)[cells.offset : cells.offset + len(cells) + 1]
-    text = np.frombuffer(data, dtype=np.uint8)
+    return np.frombuffer(data, dtype=np.uint8)[bounds[0] : bounds[-1]], bounds - bounds[0]
+
+
+def is_empty(cells: pa.Array) -> Array:
+    return np.asarray(np.diff(text_bytes(cells)[1]) == 0)
+
+
+def starts_with_digit(cells: pa.Array) -> Array:
+    """After an optional minus sign."""
+    text, bounds = text_bytes(cells)
+    if not len(text):
+        return np.zeros(len(cells), dtype=bool)
     first = bounds[:-1] + (text.take(bounds[:-1], mode="clip") == ord("-"))
     return (text.take(first, mode="clip") - np.uint8(ord("0")) < 10) & (first < bounds[1:])
-
-
-def row_at(columns: Sequence[pa.Array], index: int) -> list[str]:
-    return [column[index].as_py() for column in columns]

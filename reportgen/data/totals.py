@@ -1,187 +1,174 @@
-"""Finds the rows that summarise other rows. A label alone is not enough: the numbers must bear it out."""
+"""Tells summaries from observations, by the chance that an observation would add up as well as they do."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, partial
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from reportgen.arrays import Array
-from reportgen.data.layout import Layout
-from reportgen.data.numbers import Numeral, read_number
-from reportgen.data.table import row_at, row_text, starts_with_digit, to_numpy
-from reportgen.errors import Refusal, quoted, refusal
-from reportgen.formula.names import fold, tidy
+from reportgen.data.suspects import MEAN, SPREAD, TOTAL, UNCHECKED, Suspects
+from reportgen.formula.names import fold
 
-Statistics = Sequence[Callable[[Array], Any]]
-# Reads the observations above this piece of a large file. Only a total at the foot needs them.
-EarlierPieces = Callable[[], Iterable[Sequence[pa.Array]]]
-
-TAIL_ROWS = 30
-_TOTAL = r"(grand |sub-? ?)?totals?|sum|summe|gesamt|insgesamt|totale|totaal|suma|somme|итого|всего|合计|合計"
-_SUM: Statistics = (np.sum,)
-_BY_LABEL: dict[str, Statistics] = {
-    _TOTAL: (np.sum, np.mean),  # a row of totals often averages the columns that cannot be added
-    "averages?|avg|means?|mittelwert|durchschnitt|moyenne|promedio": (np.mean,),
-    "overall|all": (np.sum, np.mean),
-    "median": (np.median,),
-    "min(imum)?": (np.min,),
-    "max(imum)?": (np.max,),
-    "count": (len,),
-    r"sd|stdev|std\.?( ?dev\.?)?|standard deviation": (np.std, partial(np.std, ddof=1)),
-    "variance": (np.var, partial(np.var, ddof=1)),
-}
-_SUMMARY = "|".join(list(_BY_LABEL)[1:])
-_LABEL = re.compile(rf"(?:^|\W)({_TOTAL}|{_SUMMARY})(?:$|\W)")
-# These count only below a row that is known to be a summary.
-_FURTHER = re.compile(r"standard|std|s\.?e\.?m?$|skew|kurt|corr|range|mode|variance|q[123]$|quartile|iqr|\d%|^n$|^cv$")
-_ALSO_NAMES = re.compile("max|min|all|average|mean|median")  # of people, or of ratings
-_LABEL_COLUMNS = 3
-_MOST_CHECKED = 2_000  # more rows than this with such a label are a level, not totals
-_NEIGHBOURS = 200
+_PROOF, _DOUBT = 1e-6, 1e-4  # chances below which a row is set aside, and refused
+_LABEL_PROOF = 1e-2  # with a label that no observation has
+_NEVER_A_NAME = rf"{TOTAL}|(grand )?(avg|means?)|grand average|mittelwert|standard deviation|{UNCHECKED}"
+_DWARFS = 2.2  # in a doubling series, the last value is the sum of the others and twice the largest
+_MOST_BELOW_THE_FOOT = 20
 
 
-class Totals:
-    """`kept` marks the piece's rows that are still observations, and is updated."""
-
-    def __init__(
-        self, columns: Sequence[pa.Array], layout: Layout, kept: Array, where: str, earlier: EarlierPieces | None
-    ) -> None:
-        self.columns, self.kept, self.where, self.earlier = columns, kept, where, earlier
-        self.numeric = sorted(layout.numeric & set(range(len(columns))))
-        self._numbers: dict[int, Array] = {}
-
-    def remove(self, is_last: bool) -> list[int]:
-        before, labelled = self.kept.copy(), self._labelled_rows()
-        self._remove_subtotals(labelled)
-        if is_last:
-            self._remove_foot(labelled)
-        if not self.earlier and len(rows := np.flatnonzero(self.kept)):
-            first, is_total = int(rows[0]), bool(re.search(_TOTAL, self.label(int(rows[0]))))
-            self.kept[first] = not (self._is_bare_sum(first, rows[1:]) or (is_total and self._dwarfs(first, rows[1:])))
-        return np.flatnonzero(before & ~self.kept).tolist()
-
-    def label(self, index: int, pattern: re.Pattern[str] = _LABEL) -> str:
-        cells = map(fold, row_at(self.columns[:_LABEL_COLUMNS], index))
-        return next((cell.strip(":=. ") for cell in cells if pattern.search(cell)), "")
-
-    def _labelled_rows(self) -> list[int]:
-        found = np.zeros_like(self.kept)
-        for column in self.columns[:_LABEL_COLUMNS]:
-            if not starts_with_digit(column).all():
-                pattern = rf"(^|\W)({_TOTAL})($|\W)|^\W*({_SUMMARY})\W*$"
-                found |= to_numpy(pc.match_substring_regex(column, pattern, ignore_case=True))
-        return np.flatnonzero(found & self.kept).tolist()
-
-    def _between(self, start: int, end: int) -> Array:
-        return start + np.flatnonzero(self.kept[start:end])
-
-    def _remove_subtotals(self, labelled: list[int]) -> None:
-        """Each adds up the group above it or below it, or all the rows above."""
-        totals = [i for i in labelled if re.search(_TOTAL, self.label(i))] if len(labelled) <= _MOST_CHECKED else []
-        edges = [-1, *totals, len(self.kept)]
-        for previous, index, following in zip(edges, totals, edges[2:], strict=False):
-            spans = ((previous + 1, index), (0, index), (index + 1, following))
-            self.kept[index] = not any(self._share(index, self._between(*span), _SUM) >= 0.5 for span in spans)
-        # The first one's group may have begun in another piece, so it goes by whether those after it add up.
-        if self.earlier and len(totals) > 1 and not self.kept[totals[1:]].any():
-            self.kept[totals[0]] = False
-
-    def _remove_foot(self, labelled: list[int]) -> None:
-        tail = np.flatnonzero(self.kept)[-TAIL_ROWS:].tolist()
-        labels = {index: self.label(index) for index in tail}
-        used_above = {self.label(index) for index in labelled[:_MOST_CHECKED] if self.kept[index] and index < tail[0]}
-        in_summaries = False
-        for index, label in labels.items():
-            at_foot = all(labels[later] for later in tail if later > index)
-            is_unique = label and label not in used_above and list(labels.values()).count(label) == 1
-            if in_summaries and not (label or self.label(index, _FURTHER)):
-                raise self._refusal(index, "stands below a row of averages or other summaries")
-            if in_summaries or (is_unique and self._is_summary(index, label, at_foot)):
-                in_summaries = in_summaries or not re.search(_TOTAL, label)
-                self.kept[index] = False
-            elif at_foot and not label:
-                self.kept[index] = not self._is_bare_sum(index, self._between(0, index))
-
-    def _is_summary(self, index: int, label: str, at_foot: bool) -> bool:
-        above, is_total = self._between(0, index), bool(re.search(_TOTAL, label))
-        is_bare = bool(re.fullmatch(f"{_TOTAL}|{_SUMMARY}", label))
-        named = [one for words, own in _BY_LABEL.items() if re.search(rf"(^|\W)({words})($|\W)", label) for one in own]
-        if not at_foot:
-            is_telling = is_bare and len(above) >= 5 and len(self._cells(index)) > 1
-            return is_telling and label not in ("max", "min", "all") and self._share(index, above, named) == 1
-        if is_total and is_bare and self._dwarfs(index, above):
-            return True  # even if rows were deleted after it was added up
-        share = self._share(index, above, named, reads_earlier=True)
-        if share == 1 or (is_total and self._share(index, above, _SUM, reads_earlier=True) >= 0.5):
-            return True
-        # Above this piece are rows that an average would also cover, so in a large file it cannot be checked.
-        if is_bare and (share > 0.5 or not _ALSO_NAMES.fullmatch(label) or self.earlier):
-            raise self._refusal(index, "looks like a summary but does not add up")
-        return False
-
-    def _is_bare_sum(self, index: int, rows: Array) -> bool:
-        """With no label to go by, every number must be its column's sum."""
-        # In a short series such as 0, 5, 10, 15, 20, 50 the last value may be the sum by chance, but is not far out.
-        times = 3 if len(rows) < 10 else 2 if len(rows) > _NEIGHBOURS else 0
-        if len(rows) < 5 or len(self.columns) == 1 or (times and not self._dwarfs(index, rows, times)):
-            return False
-        cells, neighbour = self._cells(index), self._cells(int(rows[-1]))
-        if any(numeral[:2] == (0, 0) or numeral == neighbour.get(position) for position, numeral in cells.items()):
-            return False
-        return self._share(index, rows, _SUM, reads_earlier=True) == 1
-
-    def _refusal(self, index: int, what: str) -> Refusal:
-        fix = "Delete it if it is a summary, or move it up if it is an observation."
-        return refusal(f"The row {quoted(row_text(row_at(self.columns, index)))} {what}.", fix, self.where)
-
-    def _cells(self, index: int) -> dict[int, Numeral]:
-        numerals = ((position, read_number(tidy(self.columns[position][index].as_py()))) for position in self.numeric)
-        return {position: numeral for position, numeral in numerals if numeral}
-
-    def _share(self, index: int, rows: Array, statistics: Statistics, reads_earlier: bool = False) -> float:
-        """The share of the row's numbers that are one of these statistics of the rows."""
-        cells, hits = self._cells(index), 0
-        carried = self._earlier_sums if reads_earlier and self.earlier and self._dwarfs(index, rows) else []
-        for position, numeral in cells.items():
-            if position not in self._numbers:
-                self._numbers[position] = _as_numbers(self.columns[position])
-            values = np.vstack([self._numbers[position][rows], *(sums[position] for sums in carried)])
-            typed = self.columns[position][index].as_py()
-            hits += any(_summarises(numeral.under(mark), typed, values[:, mark], statistics) for mark in (0, 1))
-        return hits / max(1, len(cells))
-
-    def _dwarfs(self, index: int, rows: Array, times: float = 2) -> bool:
-        """Whether most of the row's numbers are far larger than those of the nearest of these rows."""
-        cells, far = self._cells(index), 0
-        if not len(rows):
-            return False
-        near = rows[:_NEIGHBOURS] if rows[0] > index else rows[-_NEIGHBOURS:]
-        for position, numeral in cells.items():
-            nearby = _as_numbers(self.columns[position][int(near[0]) : int(near[-1]) + 1])[near - near[0]]
-            far += not (np.abs(numeral[:2]) <= times * np.fmax.reduce(np.abs(nearby), axis=0, initial=0)).any()
-        return 2 * far >= len(cells)
-
-    @cached_property
-    def _earlier_sums(self) -> list[dict[int, Array]]:
-        pieces = self.earlier() if self.earlier else ()
-        return [{at: np.nansum(_as_numbers(columns[at]), axis=0) for at in self.numeric} for columns in pieces]
+@np.errstate(all="ignore")
+def find_summaries(suspects: Suspects, before_gaps: Array, kept: Array) -> tuple[Array, Array]:
+    """The numbers of the rows that are summaries, and of those that may be. `kept` rows are neither."""
+    case, rows = _Case(suspects, before_gaps, kept), suspects.rows
+    proved, doubted = case.proved_alone(), case.doubted_alone()
+    # Subtotals are judged together: a level such as "Total Loss" adds up now and then, but not as a rule.
+    for pool in case.pools():
+        hits = pool & (case.adds_up | (case.is_labelled & (case.proof < _DOUBT)))
+        if hits.sum() >= max(2, pool.sum() / 2) and np.prod(np.minimum(1, 4 * case.hint[hits])) < _DOUBT:
+            proved |= hits & (np.prod(np.minimum(1, 4 * case.proof[hits])) < _PROOF)
+            doubted |= pool & (hits | case.is_labelled)
+    proved |= case.is_single & case.is_bare & case.adds_up & (proved & case.is_bare).any()
+    doubted |= case.is_bare & np.isin(rows - 1, rows[proved]) & ~case.is_level
+    # Nothing that stands just below the total of the whole table is an observation without question.
+    foot = rows[proved & case.covers_all_above].min(initial=rows[-1])
+    below = np.arange(foot + 1, rows[-1] + 1) if rows[-1] - foot < min(_MOST_BELOW_THE_FOOT, foot) else rows[:0]
+    summaries = np.setdiff1d(rows[proved | (case.is_bare & np.isin(rows, below))], kept)
+    return summaries, np.setdiff1d(np.union1d(rows[doubted], below), np.union1d(summaries, kept))
 
 
-def _as_numbers(cells: pa.Array) -> Array:
-    """Under the decimal point and under the decimal comma."""
-    try:
-        return np.repeat(to_numpy(cells.cast(pa.float64()))[:, None], 2, axis=1)
-    except pa.ArrowInvalid:
-        numerals = (read_number(tidy(cell)) for cell in cells.to_pylist())
-        return np.array([numeral[:2] if numeral else (np.nan,) * 2 for numeral in numerals]).reshape(-1, 2)
+class _Case:
+    """What is known of each suspect. `proof` is the chance of its sums, and `hint` that of any match at all."""
+
+    def __init__(self, suspects: Suspects, before_gaps: Array, kept: Array) -> None:
+        self.suspects, self.values, rows = suspects, suspects.values, suspects.rows
+        is_open, positions = ~np.isin(rows, kept), dict[str, int]()
+        self.group = np.array(
+            [positions.setdefault(text, len(positions)) for text in np.where(is_open, suspects.labels, "")]
+        )
+        self.names = [fold(text).strip(":=.()* ") for text in positions]
+        self.is_labelled, self.is_sure = self.called(".+"), self.called(_NEVER_A_NAME)
+        self.is_phrase = self.called(rf"(?!({TOTAL}|{MEAN})$).*\b({TOTAL}|{MEAN})\b.*") & ~self.is_sure
+        self.is_bare = self.is_labelled & ~self.is_phrase
+        sizes = np.bincount(self.group)[self.group]
+        self.is_single = (sizes == 1) | ~self.is_labelled
+        self.is_level = sizes > np.bincount(self.group, np.isin(rows - 1, rows[self.is_labelled]))[self.group]
+        is_last = np.isin(rows, [rows[-1], *before_gaps])
+        self.is_edge, self.is_nameless = (
+            is_last | (rows == rows[0]),
+            is_open & ~self.is_labelled & (suspects.nameless | is_last),
+        )
+        self.filled, self.digit = np.maximum(1, (~np.isnan(self.values)).sum(axis=1)), _last_digit(self.values)
+        self.proof, self.hint = np.ones((2, len(rows)))
+        self.adds_up, self.covers_all_above = np.zeros((2, len(rows)), dtype=bool)
+        # Which suspects are observations is not known yet, so each way to draw the line gets a try.
+        lines = (self.is_labelled | self.is_nameless, self.is_sure, self.is_bare, self.is_labelled)
+        for left_out in {line.tobytes(): line for line in lines}.values():
+            self._compare(left_out)
+        self._describe_the_rest(self.is_labelled)
+
+    def called(self, pattern: str) -> Array:
+        return np.array([bool(re.fullmatch(pattern, name)) for name in self.names])[self.group]
+
+    def proved_alone(self) -> Array:
+        rivals = np.where(self.is_phrase, (self.is_phrase & self.is_single).sum(), 1)
+        by_numbers = (self.proof * rivals < _PROOF) & (self.is_labelled | (self.adds_up & self._dwarfs()))
+        by_label = self.is_bare & self.adds_up & (self.proof < np.where(self.is_sure, _LABEL_PROOF, _DOUBT))
+        return self.is_single & (by_numbers | by_label)
+
+    def doubted_alone(self) -> Array:
+        def most(cells: Array, share: float) -> Array:
+            return np.asarray(cells.sum(axis=1) >= share * self.filled)
+
+        # A total or an average that is out of date, or that takes in one more row, is still near the true one.
+        off, times = np.abs(self.values / self.sums - 1), np.abs(self.values) / self.largest
+        near_mean = self.called(MEAN) & most(np.abs(self.values - self.sums / self.counts) < self.spread / 2, 1)
+        near_sum = self.is_phrase & most((off < 0.4) & (times > _DWARFS), 0.5)
+        near_sum |= self.is_edge & (self.filled > 1) & most((off < 0.15) & (times > 2 * _DWARFS), 1)
+        matches = (self.hint < _DOUBT) & (self.is_labelled | self._dwarfs() | (self.is_edge & self.adds_up))
+        return (
+            self.is_sure
+            | self._shuffled()
+            | (self.is_single & (matches | near_mean | near_sum | (self.is_bare & self.adds_up)))
+        )
+
+    def pools(self) -> Iterator[Array]:
+        yield from (self.is_nameless, self.is_phrase & self.is_single)
+        yield from (self.group == index for index in np.unique(self.group[~self.is_single]))
+
+    def _dwarfs(self) -> Array:
+        return np.asarray((np.abs(self.values) > _DWARFS * self.largest).any(axis=1))
+
+    def _shuffled(self) -> Array:
+        """Subtotals that were sorted in among their rows still add up to them."""
+        together, rows = np.nansum(self.values[self.is_phrase], axis=0), self.is_phrase.sum()
+        gaps = np.maximum(np.abs(together - self.sums[self.is_phrase.argmax()]), _last_digit(together))
+        is_telling = 1 < rows < 0.6 * self.counts.max() and np.min(gaps / np.abs(together)) < _DOUBT / self.filled.max()
+        return self.is_phrase & is_telling
+
+    def _describe_the_rest(self, left_out: Array) -> None:
+        """Statistics of the observations, without each suspect itself."""
+        suspects, own = self.suspects, np.where(left_out[:, None], np.nan, self.values)
+        total = suspects.sums_above.sum(axis=0) + np.nansum(own, axis=0)
+        count = suspects.counts_above.sum(axis=0) + (~np.isnan(own)).sum(axis=0)
+        self.sums, self.counts = total - np.nan_to_num(own), count - ~np.isnan(own)
+        self.spread = np.sqrt(
+            (suspects.squares.sum(axis=0) + np.nansum(own**2, axis=0) - total**2 / count) / (count - 1)
+        )
+        self.low, self.high = np.nanmin([*own, *suspects.lows], axis=0), np.nanmax([*own, *suspects.highs], axis=0)
+        peaks = np.maximum(-suspects.lows, suspects.highs)
+        sizes = np.sort(np.nan_to_num(np.vstack([np.abs(own), peaks]), neginf=0), axis=0)
+        self.largest = np.where(np.abs(own) == sizes[-1], sizes[-2], sizes[-1])
+
+    def _compare(self, left_out: Array) -> None:
+        """Holds the suspects against all rows above, all below, all others, and the groups that they divide."""
+        self._describe_the_rest(left_out)
+        own = np.array([np.nan_to_num(self.values), ~np.isnan(self.values)]) * ~left_out[:, None]
+        above = np.cumsum(own + np.array([self.suspects.sums_above, self.suspects.counts_above]), axis=1) - own
+        others = np.array([self.sums, self.counts])
+        named = {"min(imum)?": self.low, "max(imum)?": self.high, "count": self.counts, SPREAD: self.spread}
+        named["variance"] = self.spread**2
+        statistic = np.select([self.called(label)[:, None] for label in named], list(named.values()), np.nan)
+        at = np.flatnonzero(self.is_single)
+        self.covers_all_above[at] |= self._match(at, above[:, at], statistic[at])
+        for totals in (others, others - above):
+            self._match(at, totals[:, at], statistic[at])
+        at = np.flatnonzero(left_out)
+        groups = np.diff(above[:, at], axis=1, prepend=0, append=(others + own)[:, -1:])
+        # Summaries that follow one another share the group above them.
+        nearest = np.maximum.accumulate(np.arange(len(at)) * groups[1, :-1].any(axis=1))
+        for totals in (groups[:, nearest], groups[:, 1:]):
+            self._match(at, totals, None)
+
+    def _match(self, at: Array, totals: Array, statistic: Array | None) -> Array:
+        """Records how well these suspects match, and returns whether every number does. A group has no `statistic`."""
+        sums, counts = totals
+        values, digit, columns = self.values[at], self.digit[at], self.filled[at, None]
+        rounding, sizes = np.minimum(digit, 1), np.abs(values)
+        gaps = np.abs(values - sums)
+        # The rows may be rounded after they were added up.
+        is_sum = gaps <= rounding * np.where(counts > 2, np.sqrt(counts), 0.51) + 1e-9 * sizes
+        other_gaps = np.fmin(
+            np.abs(values - sums / counts), np.nan if statistic is None else np.abs(values - statistic)
+        )
+        is_other = other_gaps <= 0.6 * rounding + 1e-9 * sizes
+        adds_up = (is_sum | is_other).sum(axis=1) == self.filled[at]
+        as_sum = np.where(is_sum & (counts > 1), np.maximum(2 * gaps, digit) / sizes, 1)
+        as_other = np.where(is_other & (counts > 1) & adds_up[:, None], digit / np.minimum(sizes, self.spread), 1)
+        # Columns may repeat one another, so only the two that match best count.
+        by_sums, by_any = (
+            np.sort(np.fmin(1, cells * columns), axis=1)[:, :2].prod(axis=1)
+            for cells in (as_sum, np.fmin(as_sum, as_other))
+        )
+        proof = by_sums if statistic is None else np.where(self.is_labelled[at], by_any, by_sums)
+        self.proof[at], self.hint[at] = np.minimum(self.proof[at], proof), np.minimum(self.hint[at], by_any)
+        self.adds_up[at] |= adds_up
+        return np.asarray(adds_up & (counts > 1).any(axis=1))
 
 
-def _summarises(value: float, typed: str, values: Array, statistics: Sequence[Callable[[Array], Any]]) -> bool:
-    values = values[np.abs(values) < 1e150]
-    decimals = re.search(r"[.,](\d+)\D*$", typed)
-    rounding = 0.51 * 10.0 ** -len(decimals[1] if decimals else "") + 1e-9 * abs(value)
-    return len(values) > 1 and any(abs(statistic(values) - value) <= rounding for statistic in statistics)
+def _last_digit(values: Array) -> Array:
+    """The place of each value's last digit that is not zero."""
+    places = np.where(values == 0, 1, 1e-9 * np.abs(values))
+    for place in 10.0 ** np.arange(-8, 10):
+        whole = np.round(values / place)
+        places = np.where((whole != 0) & (np.abs(values / place - whole) < 1e-6), np.maximum(place, places), places)
+    return places

@@ -1,6 +1,8 @@
-"""Sources whose columns already have types: Parquet, Stata, SPSS and DataFrames."""
+"""Sources whose columns already have types: Parquet, Stata, SPSS, SAS, R and DataFrames."""
 
-from collections.abc import Sequence
+import re
+import warnings
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -8,9 +10,42 @@ from typing import Any
 import pyarrow as pa
 
 from reportgen import limits
-from reportgen.data.layout import Hints
-from reportgen.data.table import CELLS_PER_PIECE, Block, Table, held_pieces
-from reportgen.formula.names import fold, tidy
+from reportgen.data.cells import is_numeric
+from reportgen.data.column import column_refusal
+from reportgen.data.layout import Hints, choose_sheet
+from reportgen.data.numbers import read_number
+from reportgen.data.table import CELLS_PER_PIECE, Block, Piece, Table, held_pieces
+from reportgen.errors import quoted, refusal
+from reportgen.formula.names import tidy
+
+LABELLED_READERS = {
+    ".dta": "dta",
+    ".sav": "sav",
+    ".zsav": "sav",
+    ".por": "por",
+    ".sas7bdat": "sas7bdat",
+    ".xpt": "xport",
+}
+# Date formats that pyreadstat would leave as numbers.
+_SPSS_DATES = [f"{name}{width}" for name in ("MOYR", "QYR", "WKYR") for width in ("", *range(4, 41))]
+_SAS_DATES = [f"{name}{width}" for name in ("MONYY", "YYMM", "YYMON", "YYQ", "MMYY") for width in ("", *range(4, 12))]
+_MOST_TEXTUAL = 20  # columns that are read only to look for labels
+
+
+def _table(pieces: tuple[Piece, ...], samples: Mapping[str, pa.Array], names: Sequence[str]) -> Table:
+    """`samples` have each column's type, and the order of its levels."""
+    settings: dict[str, dict[str, object]] = {}
+    for name, cells in samples.items():
+        if pa.types.is_dictionary(cells.type):
+            order = cells.dictionary.cast(pa.string()).to_pylist() if cells.type.ordered else None
+            settings[name] = {"type": "category", "order": order}
+        elif pa.types.is_duration(cells.type):
+            settings[name] = {"unit": "days"}
+    numeric = tuple(name for name, cells in samples.items() if is_numeric(cells.type))
+    textual = tuple(
+        name for name, cells in samples.items() if re.match(r"(dictionary<values=)?(large_)?string", str(cells.type))
+    )
+    return Table(tuple(names), pieces, numeric, textual[:_MOST_TEXTUAL], settings=settings, na_is_text=True)
 
 
 def read_parquet(path: Path) -> Table:
@@ -25,13 +60,10 @@ def read_parquet(path: Path) -> Table:
         if sum(sizes[group] for group in runs[-1]) * len(fields) >= CELLS_PER_PIECE:
             runs.append([])
         runs[-1].append(index)
-    return Table(
-        tuple(tidy(field.name) for field in fields),
-        tuple(ParquetPiece(path.resolve(), tuple(run), stored) for run in runs),
-        "parquet",
-        categories=frozenset(tidy(field.name) for field in fields if pa.types.is_dictionary(field.type)),
-        units={tidy(field.name): "days" for field in fields if pa.types.is_duration(field.type)},
-    )
+    pieces = tuple(ParquetPiece(path.resolve(), tuple(run), stored) for run in runs)
+    samples = {tidy(field.name): pa.nulls(0, field.type) for field in fields}
+    ordered = [name for name, cells in samples.items() if getattr(cells.type, "ordered", False)]
+    return _table(pieces, samples | dict(pieces[0].read(ordered).columns), [tidy(field.name) for field in fields])
 
 
 @dataclass(frozen=True)
@@ -51,40 +83,91 @@ class ParquetPiece:
 
 
 def read_labelled(path: Path, hints: Hints) -> Table:
-    """Stata and SPSS. A column whose every value has a label becomes a category, unless the spec wants its codes."""
+    """Stata, SPSS and SAS. A column whose every value has a label is a category, unless the spec wants its codes."""
+    import pandas as pd
     import pyreadstat
 
-    is_stata = path.suffix.casefold() == ".dta"
-    frame: Any
-    frame, about = (pyreadstat.read_dta if is_stata else pyreadstat.read_sav)(str(path))
-    some_labels = {}
+    read = getattr(pyreadstat, f"read_{LABELLED_READERS[path.suffix.casefold()]}")
+    frame, about = read(str(path), extra_date_formats=_SPSS_DATES + _SAS_DATES)
+    doubts = {}
     for column, labels in about.variable_value_labels.items():
-        present = set(frame[column].dropna())
-        if present <= set(labels) and fold(column) not in hints.numbers:
-            frame[column] = frame[column].map(labels).astype("category")
-        else:
-            some_labels[tidy(column)] = {
-                float(value): labels[value] for value in labels if value in present and not isinstance(value, str)
-            }
-    meanings = {tidy(name): tidy(label) for name, label in about.column_names_to_labels.items() if label}
-    return replace(read_frame(frame), kind="stata" if is_stata else "spss", labels=meanings, some_labels=some_labels)
+        present, spec = set(frame[column].dropna()), hints.of(column)
+        labels = {code: tidy(labels[code]) for code in sorted(present & set(labels))}
+        telling = {code: label for code, label in labels.items() if _number_in(label) != code}
+        if spec.type == "number" or not (telling or spec.type == "category"):
+            continue
+        if len(labels) == len(present) and (spec.type or len(telling) > len(labels) / 2):
+            frame[column] = pd.Categorical(frame[column].map(labels), dict.fromkeys(labels.values()), ordered=True)
+        elif not spec.type and spec.missing is None and frame[column].dtype.kind in "fi":
+            named = ", ".join(f"{code:g} is {quoted(label)}" for code, label in list(telling.items())[:5])
+            lines = ("type: number", "type: category", f"missing: [{', '.join(f'{code:g}' for code in telling)}]")
+            # Words at the ends of a scale do not mean missing.
+            is_scale = max(present) - min(present) < len(present) + 1 and min(present) in telling
+            what = f"Only some values have labels: {named}."
+            doubts[tidy(column)] = column_refusal(
+                tidy(column), what, "Say what is meant with", *lines[: 2 if is_scale else 3]
+            ).problems[0]
+    table = read_frame(frame)
+    meanings = {tidy(name): {"label": tidy(label)} for name, label in about.column_names_to_labels.items() if label}
+    settings = {name: {**table.settings.get(name, {}), **meanings.get(name, {})} for name in table.names}
+    return replace(table, settings=settings, doubts=doubts)
+
+
+def _number_in(label: str) -> float | None:
+    """Of a label that only repeats its code, as "12" and "12 years" do."""
+    numeral = read_number(label)
+    return numeral.point if numeral else None
+
+
+def read_r(path: Path, hints: Hints, where: str) -> Table:
+    """The one data frame in the file, or the one that `sheet` or the formulas pick."""
+    import pandas as pd
+    import rdata
+
+    def dates(unit: str) -> Any:
+        def convert(values: Any, attributes: Mapping[str, Any]) -> Any:
+            stamps = pd.to_datetime(pd.array(values, dtype="Float64").astype(float), unit=unit, utc=unit == "s")
+            return stamps.tz_convert(zone) if (zone := str([*attributes.get("tzone", ()), ""][0])) else stamps
+
+        return convert
+
+    known = dict(rdata.conversion.DEFAULT_CLASS_MAP)
+    known |= {"factor": known["ordered"], "Date": dates("D"), "POSIXct": dates("s")}
+    with warnings.catch_warnings(action="ignore"):
+        content = rdata.conversion.convert(
+            rdata.parser.parse_file(path, extension=path.suffix.casefold()), known, default_encoding="utf-8"
+        )
+    objects = content if isinstance(content, dict) else {"": content}
+    if not (frames := {str(name): value for name, value in objects.items() if isinstance(value, pd.DataFrame)}):
+        raise refusal("There is no data frame in this file.", "Save one from R with saveRDS().", where)
+    name = choose_sheet({name: [list(map(str, frame.columns))] for name, frame in frames.items()}, hints)
+    return replace(read_frame(frames[name]), sheet=name if len(frames) > 1 else "")
 
 
 def read_frame(frame: Any) -> Table:
-    limits.enforce(frame.shape[1], limits.COLUMNS, "columns")
-    if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:
-        frame = frame.reset_index(named)
-    names = tuple(tidy(str(name)) for name in frame.columns)
-    series = {name: frame.iloc[:, index] for index, name in enumerate(names)}
-    categories = frozenset(name for name, column in series.items() if column.dtype == "category")
-    block = Block({name: _arrow(column) for name, column in series.items()}, len(frame))
-    units = {name: "days" for name, cells in block.columns.items() if pa.types.is_duration(cells.type)}
-    return Table(names, held_pieces(block), "frame", categories=categories, units=units)
+    """From pandas or polars."""
+    if hasattr(frame, "iloc"):
+        if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:
+            frame = frame.reset_index(named)
+        labels, columns = frame.columns, [_arrow(series) for _, series in frame.items()]
+    else:
+        table = (frame.collect() if hasattr(frame, "collect") else frame).to_arrow()
+        labels, columns = table.column_names, [column.combine_chunks() for column in table.columns]
+    limits.enforce(len(columns), limits.COLUMNS, "columns")
+    if not columns:
+        raise refusal("The data have no columns.")
+    names = [tidy(str(label)) for label in labels]
+    pieces = held_pieces(columns, lambda part: Block(dict(zip(names, part, strict=True)), len(part[0])))
+    return _table(pieces, dict(zip(names, columns, strict=True)), names)
 
 
 def _arrow(series: Any) -> pa.Array:
     if hasattr(series, "sparse"):
         series = series.sparse.to_dense()
+    if series.dtype == "category":
+        levels = pa.array(list(map(str, series.cat.categories)), pa.string())
+        codes = series.cat.codes.to_numpy()
+        return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), levels, ordered=series.cat.ordered)
     if series.dtype.kind == "f" or (series.dtype.kind in "iu" and not getattr(series.dtype, "isnative", True)):
         series = series.astype(float)
     if series.dtype.kind not in "fiumM":

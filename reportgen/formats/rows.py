@@ -28,7 +28,8 @@ def write_rows(analysis: Analysis, dataset: Dataset, file: BinaryIO) -> None:
     units = {column.name: _time_unit(column, dataset) for column in columns if column.kind == "date"}
     to_lines = partial(_lines, columns, units, row_models(analysis))
     with threadpool_limits(1, user_api="blas"):  # for the same bits on any number of cores
-        blocks = dataset.map([column.name for column in columns], to_lines, "Writing the rows")
+        unlisted = [column.name for column in columns if column.levels is None]
+        blocks = dataset.map([column.name for column in columns], to_lines, "Writing the rows", unlisted)
         write_sealed_csv(header.getvalue().encode(errors="replace"), blocks, file)
 
 
@@ -38,6 +39,8 @@ def _lines(columns: Sequence[Column], units: Mapping[str, str], models: Sequence
         values = frame.values[column.name]
         if column.kind == "date":
             cells.append(_dates(column, values, units[column.name]))
+        elif column.levels is None:
+            cells.append(pa.array([text and as_cell(text) for text in frame.texts[column.name]], pa.string()))
         elif column.is_category and column.levels:
             cells.append(pa.array(map(as_cell, column.levels)).take(_numbers(values).cast(pa.int32())))
         else:

@@ -17,8 +17,12 @@ class TypedColumn(Protocol):
     def encode(self, text: str) -> float:
         """The number that stands for a typed value in this column."""
 
+    def day_after(self, text: str) -> str | None:
+        """The next day, where a typed date stands for a whole day of this column's times."""
+
 
 Columns = Mapping[str, TypedColumn]
+_MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 
 
 def is_categorical(variable: Expression, columns: Columns) -> bool:
@@ -51,9 +55,9 @@ def bind(expression: Expression, columns: Columns) -> Expression:
     match expression:
         case Binary(operator, left, right) if operator in ex.COMPARISONS:
             if isinstance(right, Name) and not isinstance(left, Name) and _is_value_of(left, right, columns):
-                return Binary(operator, _literal(left, right, operator, columns), right)
+                return _compared(right, _MIRRORED.get(operator, operator), left, columns)
             if isinstance(left, Name) and _is_value_of(right, left, columns):
-                return Binary(operator, left, _literal(right, left, operator, columns))
+                return _compared(left, operator, right, columns)
             return Binary(operator, bind(left, columns), bind(right, columns))
         case Binary(operator, left, right):
             return Binary(operator, bind(left, columns), bind(right, columns))
@@ -71,9 +75,15 @@ def _is_value_of(value: Expression, name: Name, columns: Columns) -> bool:
     return isinstance(value, Literal) or (isinstance(value, Number) and columns[name.column].is_category)
 
 
-def _literal(value: Expression, name: Name, operator: str, columns: Columns) -> Literal:
+def _compared(name: Name, operator: str, value: Expression, columns: Columns) -> Expression:
     column = columns[name.column]
     if column.is_category and operator not in ("==", "!="):
         raise refusal(f"{quoted(name.column)} is a category, so it has no order.", "Compare it with == or !=.")
     text = value.text if isinstance(value, Literal) else ex.spell(value)
-    return Literal(text, column.encode(text))
+    start = Literal(text, column.encode(text))
+    if operator in ("<", ">=") or not (next_day := column.day_after(text)):
+        return Binary(operator, name, start)
+    end = Literal(next_day, column.encode(next_day))
+    before, after = Binary("<", name, end), Binary(">=", name, end)
+    within = Binary("and", Binary(">=", name, start), before)
+    return {"<=": before, ">": after, "==": within, "!=": Binary("or", Binary("<", name, start), after)}[operator]

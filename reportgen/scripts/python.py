@@ -32,8 +32,6 @@ def _read(recipe: Recipe) -> list[str]:
     if not recipe.reads_own_file:
         arguments += ["keep_default_na=False", 'na_values=""']
         arguments += when(recipe.text_headers, [f"dtype=dict.fromkeys({_list(recipe.text_headers)}, str)"])
-    elif recipe.has_gaps_in_numbers:
-        arguments.append("skipinitialspace=True")
     lines = [f"data = pd.read_csv({listing(arguments, 16)})"]
     if recipe.renames:
         lines.append(f"data = data[{_list([*recipe.headers.values()])}]")
@@ -53,7 +51,7 @@ def _filter(recipe: Recipe, condition: Expression) -> list[str]:
         return ["data = data[" + Speller(recipe, _PYTHON, column='data["{}"]').spell(condition) + "]"]
     # With these types a comparison with a missing value is unknown, as it is in R.
     types = (
-        f'"{recipe.identifiers[name]}": "{"string[python]" if recipe.columns[name].levels else "Float64"}"'
+        f'"{recipe.identifiers[name]}": "{"string[python]" if recipe.columns[name].is_category else "Float64"}"'
         for name in columns_in(condition)
     )
     return [

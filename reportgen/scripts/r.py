@@ -26,7 +26,7 @@ def _vector(texts: list[str]) -> str:
 def _read(recipe: Recipe) -> list[str]:
     arguments = [literal(recipe.file), *when(recipe.renames, ["check.names = FALSE"])]
     if recipe.reads_own_file:
-        arguments += ['na.strings = c("", "NA")', *when(recipe.has_gaps_in_numbers, ["strip.white = TRUE"])]
+        arguments.append('na.strings = c("", "NA")')
     else:
         classes = listing(f'{literal(header)} = "character"' for header in recipe.text_headers)
         arguments += ['na.strings = ""', 'encoding = "UTF-8"', *when(classes, [f"colClasses = c({classes})"])]

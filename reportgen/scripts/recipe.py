@@ -9,7 +9,7 @@ from reportgen.analysis.fitted import Fitted
 from reportgen.analysis.fitted_rows import FORMULA_START, Headers, as_cell, used_columns
 from reportgen.analysis.run import Analysis
 from reportgen.data.column import Column
-from reportgen.formula.expression import Binary, Expression, Name, Number, columns_in, walk
+from reportgen.formula.expression import Binary, Expression, Literal, Name, Number, columns_in, walk
 from reportgen.scripts.reading import reads_plainly
 from reportgen.scripts.text import identifiers, literal, numeral
 
@@ -39,12 +39,7 @@ class Recipe:
     @property
     def text_headers(self) -> list[str]:
         """Of the columns that must be read as text, whatever their levels look like."""
-        return [self.headers[name] for name, column in self.columns.items() if column.levels]
-
-    @property
-    def has_gaps_in_numbers(self) -> bool:
-        """Whether the reader must skip spaces: a gap that holds one would turn a column of numbers into text."""
-        return any(column.missing for column in self.columns.values() if column.kind == "number")
+        return [self.headers[name] for name, column in self.columns.items() if column.is_category]
 
     @property
     def guarded(self) -> list[str]:
@@ -71,10 +66,12 @@ class Recipe:
             formula = model.formula
             yield from filter(None, (formula.response, *formula.variables, model.plan.selection.weights, self.filter))
 
-    def value(self, name: str, value: float) -> str:
+    def value(self, name: str, typed: Literal) -> str:
         """One value of a column, as code."""
         column = self.columns[name]
-        return literal(column.show(value)) if column.levels else numeral(value)
+        if column.levels is None:
+            return literal(as_cell(column.level_key(typed.text)))
+        return literal(column.show(typed.value)) if column.levels else numeral(typed.value)
 
     def needed(self, model: Fitted) -> list[str]:
         """The identifiers of the columns in which a missing value drops a row; none if no row lacks one."""

@@ -76,11 +76,8 @@ class Speller:
                 for side in (left, right)
             )
             return f" {_LOGICAL[operator]} ".join(sides)
-        match left, right:
-            case Name(name), Literal(_, value):
-                return f"{self.spell(left)} {operator} {self.recipe.value(name, value)}"
-            case Literal(_, value), Name(name):
-                return f"{self.recipe.value(name, value)} {operator} {self.spell(right)}"
+        if isinstance(left, Name) and isinstance(right, Literal):
+            return f"{self.spell(left)} {operator} {self.recipe.value(left.column, right)}"
         rank = PRECEDENCE[operator]
         if operator == "^":
             return self._operand(left, rank + 1) + self.language.power + self._operand(right, rank + 1)

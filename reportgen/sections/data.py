@@ -1,25 +1,24 @@
 """The data section: the source, what was done to read it, and the rows that were left out."""
 
+import re
 from collections import defaultdict
 
 from reportgen.analysis.fitted import Fitted
 from reportgen.data.column import Column, Conversion
-from reportgen.data.dates import has_short_year
-from reportgen.data.typing_rules import MOST_LEVELS_FOR_DOT
+from reportgen.data.column_types import MOST_LEVELS_FOR_DOT
 from reportgen.document import Block, Items, Paragraph, Section, code
 from reportgen.formula.expression import columns_in, spell
 from reportgen.sections.context import Context, joined
 from reportgen.sections.description import description
 from reportgen.wording import digits
 from reportgen.wording.grammar import agree, capitalised, counted, in_quotes, listed, when, with_article
+from reportgen.wording.rows import cited
 from reportgen.wording.vocabulary import as_key
 
-_SKIPPED = {
-    "title": "above the header",
-    "units": "of units or descriptions under the header",
-    "total": "of totals or other summaries",
-    "note": "of notes",
-    "header": "repeating the header",
+_NOT_DATA = {
+    "total": ("is a total or another summary, and not data", "are totals or other summaries, and not data"),
+    "note": ("is a note, and not data", "are notes, and not data"),
+    "header": ("repeats the header, and is not data", "repeat the header, and are not data"),
 }
 _UNUSABLE = {
     "empty": "empty",
@@ -42,7 +41,7 @@ def _source(context: Context) -> str:
     data, words = context.analysis.data, context.words
     if bundled := data.source.bundled:
         return f"The data are {bundled.about}. Source: {bundled.source} Licence: {bundled.licence}."
-    layout, files = data.table.layout, len(data.source.paths)
+    files = len(data.source.paths)
     where = (
         "a DataFrame"
         if not files
@@ -50,7 +49,7 @@ def _source(context: Context) -> str:
         if files == 1
         else f"{files} files matching {code(data.source.name)}"
     )
-    sheet = f", sheet {in_quotes(layout.sheet)}" if layout and layout.sheet else ""
+    sheet = when(data.table.sheet, f", sheet {in_quotes(data.table.sheet)}")
     each = f" Each row is {with_article(words.one)}." if context.spec.observation else ""
     return (
         f"The data are {counted(data.rows, 'row')} and {counted(len(data.table.names), 'column')} "
@@ -60,10 +59,13 @@ def _source(context: Context) -> str:
 
 def _rows_used(context: Context) -> str:
     data, passed = context.analysis.data, context.analysis.overview.n
-    filtered = ""
+    filtered, offered = "", data.rows
+    for aside in (aside for aside in data.aside if aside.reason == "dropped"):
+        offered -= len(aside.rows)
+        filtered = f"{capitalised(cited(aside))} {agree(len(aside.rows), 'is', 'are')} left out by choice."
     if data.filter:
-        left_out = counted(data.rows - passed, "row") if passed < data.rows else "no rows"
-        filtered = f"The filter {code(spell(data.filter))} leaves out {left_out}."
+        left_out = counted(offered - passed, "row") if passed < offered else "no rows"
+        filtered = joined(filtered, f"The filter {code(spell(data.filter))} leaves out {left_out}.")
     by_text: dict[str, list[str]] = defaultdict(list)
     for result in context.results:
         by_text[_dropped(result.model, when(passed < data.rows, "other "))].append(result.model.name)
@@ -93,22 +95,24 @@ def _dropped(model: Fitted, other: str) -> str:
 
 def _reading_steps(context: Context) -> list[str]:
     data = context.analysis.data
-    steps = []
-    for reason, kind in _SKIPPED.items():
-        if rows := [row.text for row in data.skipped if row.reason == reason]:
-            examples = listed([in_quotes(text, 60) for text in dict.fromkeys(rows)], 3)
-            steps.append(
-                f"{capitalised(counted(len(rows), 'row', True))} {kind} {agree(len(rows), 'is', 'are')} not data: "
-                f"{examples}."
-            )
+    around = {
+        "above the header": data.table.title_rows,
+        "of units or descriptions under the header": data.table.unit_rows,
+    }
+    steps = [
+        f"{capitalised(counted(count, 'row', True))} {place} {agree(count, 'is', 'are')} not data."
+        for place, count in around.items()
+        if count
+    ]
+    for aside in (aside for aside in data.aside if aside.reason != "dropped"):
+        steps.append(f"{capitalised(cited(aside))} {agree(len(aside.rows), *_NOT_DATA[aside.reason])}.")
     selections = [result.model.plan.selection for result in context.results]
     singles = columns_in(*(single.variable for single in context.analysis.singles))
     used = dict.fromkeys([*(name for selection in selections for name in selection.columns), *singles])
     conversions = [
         _conversion(data.columns[name], conversion) for name in used for conversion in data.columns[name].conversions
     ]
-    merged = [data.table.names[index] for index in data.table.layout.merged] if data.table.layout else []
-    conversions += [(name, "a merged cell holds for each of its rows") for name in merged if name in used]
+    conversions += [(name, "a merged cell holds for each of its rows") for name in used if name in data.table.merged]
     steps += _merge_alike(conversions)
     left_out = {column.name: column for result in context.results for column in result.model.plan.left_out_of_dot}
     if unusable := [
@@ -138,15 +142,19 @@ def _conversion(column: Column, conversion: Conversion) -> tuple[str, str]:
     match conversion.kind:
         case "missing":
             text = f"{listed(cells, 5)} {agree(len(cells), 'is', 'are')} read as missing ({where})"
+        case "zero":
+            text = f"{listed(cells, 5)} {agree(len(cells), 'is', 'are')} read as 0 ({where})"
         case "formatted":
             text = f"cells such as {cells[0]} are read as numbers ({digits.short(conversion.value, 12, group=False)})"
         case "date":
             order = (
-                f", with the {('day', 'month')[column.convention]} first in {cells[1]}" if conversion.cells[1] else ""
+                f", with the {('day', 'month', 'year')[column.convention]} first in {cells[1]}"
+                if conversion.cells[1]
+                else ""
             )
             text = f"dates are counted in days since {conversion.cells[0]}{order}"
             text += when(
-                conversion.cells[2] and has_short_year(conversion.cells[2]),
+                conversion.cells[2] and not re.search(r"\d{4}", conversion.cells[2]),
                 ", and two-digit years run from 1930 to 2029",
             )
         case "merged":
@@ -156,10 +164,4 @@ def _conversion(column: Column, conversion: Conversion) -> tuple[str, str]:
         case "NA level":
             line = code(f"columns: {{{as_key(column.name)}: {{missing: [NA]}}}}")
             text = f"{listed(cells)} is read as a level ({where}); if it means missing, add {line}"
-        case "NA missing":
-            line = code(f"columns: {{{as_key(column.name)}: {{missing: []}}}}")
-            text = (
-                f"{listed(cells)} is read as missing ({where}), "
-                f"as in the file’s numeric columns; if it is a level, add {line}"
-            )
     return column.name, text

@@ -1,6 +1,7 @@
 """The spec's keys, types and defaults. The descriptions feed the JSON Schema."""
 
 import json
+from numbers import Real
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -16,7 +17,9 @@ ErrorKind = Literal["classical", "HC0", "HC1", "HC2", "HC3"]
 
 
 def _as_text(value: Any) -> Any:
-    return str(value) if isinstance(value, bool | int | float) or hasattr(value, "isoformat") else value
+    """Numbers, truth values and dates from Python, NumPy's among them, as they would be typed."""
+    is_scalar = isinstance(value, Real) or hasattr(value, "isoformat") or getattr(value, "shape", None) == ()
+    return str(value) if is_scalar else value
 
 
 def _any_case(choices: tuple[str, ...]) -> BeforeValidator:
@@ -39,6 +42,7 @@ Text = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=str | flo
 Rate = Annotated[float, Field(gt=0, le=1e12)]
 Start = Annotated[float, Field(ge=-limits.LARGEST_VALUE, le=limits.LARGEST_VALUE)]
 Case = dict[Text, Text]
+Texts = Annotated[list[Text], _one_or_more(Text, split=True)]
 AnyCaseFormat = Annotated[Format, _any_case(FORMATS)]
 
 
@@ -51,11 +55,13 @@ class ColumnSpec(_Keys):
     unit: Text | None = Field(None, description="For example kg, $1000 or %.")
     type: Literal["number", "category", "date"] | None = Field(None, description="Overrides the type that is found.")
     reference: Text | None = Field(None, description="The level that the others are compared with.")
-    missing: Annotated[list[Text], _one_or_more(Text, split=True)] | None = Field(
-        None, description="Cells that mean no value."
-    )
+    order: Texts | None = Field(None, description="The levels in order; the first is the reference.")
+    missing: Texts | None = Field(None, description="Cells that mean no value.")
+    zero: Texts = Field([], description="Cells that mean 0, such as None or a dash.")
     decimal: Literal["point", "comma"] | None = Field(None, description="The decimal mark, where cells leave it open.")
-    date_order: Literal["dmy", "mdy"] | None = Field(None, description="Day or month first, where cells leave it open.")
+    date_order: Literal["dmy", "mdy", "ymd"] | None = Field(
+        None, description="Which comes first, where cells leave it open."
+    )
 
 
 class DescentSpec(_Keys):
@@ -140,6 +146,8 @@ class Spec(_Keys):
     encoding: Text | None = Field(None, description="For text that is not UTF-8, UTF-16 or Windows-1252.")
     observation: Text | None = Field(None, description="What one row is, in the singular.")
     filter: Text | None = Field(None, description="Comparisons joined by and and or; other rows are left out.")
+    drop_rows: Texts = Field([], description="Rows to leave out: numbers, ranges such as 17-23, or names.")
+    keep_rows: Texts = Field([], description="Rows that are observations, though they look like totals or notes.")
     columns: dict[Text, ColumnSpec] = Field({}, description="Labels, units and types, by column name.")
     confidence: float = Field(0.95, ge=0.5, le=0.9999, description="The level of every interval.")
     each_predictor: bool = Field(False, description="Also fit one simple regression per predictor.")

@@ -3,14 +3,16 @@
 from reportgen.analysis.run import Analysis
 from reportgen.document import plain
 from reportgen.wording.findings import message
-from reportgen.wording.grammar import counted, in_quotes, listed, when
+from reportgen.wording.grammar import counted, when
+from reportgen.wording.rows import cited
 from reportgen.wording.vocabulary import Vocabulary
 
 
 def brief(analysis: Analysis) -> str:
     words, lines = Vocabulary(analysis), []
-    if totals := [in_quotes(row.text, 40) for row in analysis.data.skipped if row.reason == "total"]:
-        lines.append(f"Set aside as totals or averages: {listed(totals, 2)}")
+    for aside in analysis.data.aside:
+        if aside.reason == "total":
+            lines.append(f"Set aside as totals or averages: {cited(aside)}")
     for result in analysis.results:
         model, fit = result.model, result.model.fit
         dropped = analysis.data.rows - fit.n

@@ -8,7 +8,7 @@ from reportgen.analysis.robustness import SignFlip
 from reportgen.document import code, italic
 from reportgen.wording import digits
 from reportgen.wording.descent import ending
-from reportgen.wording.digits import short, significant
+from reportgen.wording.digits import significant
 from reportgen.wording.grammar import agree, capitalised, counted, listed, number_word
 from reportgen.wording.message import Message
 from reportgen.wording.vocabulary import Vocabulary, as_key, term_label, typed
@@ -17,18 +17,6 @@ from reportgen.wording.vocabulary import Vocabulary, as_key, term_label, typed
 def about_data(facts: f.Facts, model: Fitted, words: Vocabulary) -> Message | None:
     among = " in the sample" if model.is_sampled else ""
     match facts:
-        case f.Sentinel(column, value, count):
-            seen = (
-                f"{code(column)} is exactly {short(value, group=False)} in {counted(count, 'row')}{among}, "
-                "far from all its other values."
-            )
-            line = code(f"columns: {{{as_key(column)}: {{missing: [{value:g}]}}}}")
-            return Message(
-                "A code for missing?",
-                seen,
-                "If that stands for “no value”, every estimate here is distorted.",
-                f"If so, add {line}.",
-            )
         case f.DroppedRows(share):
             worst = next(iter(model.census.missing_by_column))
             seen = (

@@ -59,12 +59,6 @@ def test_overfitting():
     assert "overfitting" in warnings_for(random_frame(0, 25, 14), "y ~ .")
 
 
-def test_a_code_for_missing():
-    frame = random_frame(0, 100)
-    frame.loc[:2, "x1"] = -999
-    assert "missing: [-999]" in message(result(frame, "y ~ x1"), "missing_value_code")
-
-
 def test_durbin_watson_warns_only_where_the_order_means_something():
     frame = random_frame(0, 100).assign(y=lambda f: f.y.cumsum(), year=range(1900, 2000))
     assert "serial_correlation" in warnings_for(frame, "y ~ year")

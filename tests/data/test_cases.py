@@ -21,7 +21,10 @@ def test_case(name):
         assert all(word in message for word in wanted["refusal"])
         return
     assert fitted["n"] == wanted["n"]
-    assert_same(column(fitted), [value and float(value) for value in wanted["estimates"]], 1e-7)
+    if "estimates" in wanted:
+        assert_same(column(fitted), [value and float(value) for value in wanted["estimates"]], 1e-7)
+    else:
+        assert len(column(fitted)) == wanted["coefficients"]
     assert fitted["cross_check"]["agrees"]
     assert any(column(fitted, "p_value")) != wanted.get("no_p_values", False)
     if wanted.get("descent"):

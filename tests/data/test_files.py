@@ -3,13 +3,16 @@
 import csv
 import gzip
 import re
+import zipfile
 
+import openpyxl
 import pandas as pd
+import polars as pl
 import pyreadstat
 import pytest
 
-import reportgen
-from tests.support import bundled, column, model, prose, refusal
+from tests.data.formats import FORMATS, in_r
+from tests.support import bundled, column, model, refusal
 
 DATA = bundled("housing")[["price", "room_num", "river", "tax", "town"]].replace({"town": {"Nahant": "Nähant é"}})
 CLEAN = DATA.to_csv(index=False, lineterminator="\n")
@@ -48,7 +51,7 @@ SAVED = {
     "notes": CLEAN + "\nSource: census of 1970\n* values are capped,,,,\n",
     "a repeated header": re.sub(r"((?:.*\n){200})", rf"\1{HEADER}\n", CLEAN),
     "pandas' index": DATA.to_csv(),
-    "R's row names": DATA.to_csv(sep=" ", index_label=False, quoting=csv.QUOTE_NONNUMERIC),
+    "R's row names": DATA.rename(index=str).to_csv(sep=" ", index_label=False, quoting=csv.QUOTE_NONNUMERIC),
     "another case, with spaces": " PRICE ,Room_Num,river\u00a0,Tax,town\n" + BODY,
     "a cell of two lines": CLEAN.replace("Swampscott", '"Swamp\nscott, ""MA"""'),
 }
@@ -65,24 +68,14 @@ def test_text(name, write):
     assert_right(write(SAVED[name]))
 
 
-# An unlabelled total at the top of a large file is not looked for.
-@pytest.mark.parametrize("name", [name for name in SAVED if name != "a total at the top"])
+@pytest.mark.parametrize("name", SAVED)
 def test_text_in_many_chunks(name, write, small_chunks):
     assert_right(write(SAVED[name]))
 
 
-@pytest.mark.parametrize(
-    ("suffix", "save"),
-    [
-        ("xlsx", lambda path: DATA.to_excel(path, startrow=2, startcol=1)),
-        ("ods", lambda path: DATA.to_excel(path, index=False, engine="odf")),
-        ("parquet", lambda path: DATA.to_parquet(path, row_group_size=100)),
-        ("dta", lambda path: DATA.astype({"river": "category"}).to_stata(path, write_index=False, version=118)),
-        ("sav", lambda path: pyreadstat.write_sav(DATA, str(path))),
-    ],
-)
-def test_other_formats(suffix, save, tmp_path):
-    save(path := tmp_path / f"data.{suffix}")
+@pytest.mark.parametrize("suffix", [suffix for suffix in FORMATS if suffix not in ("csv", "txt")])
+def test_other_formats(suffix, tmp_path):
+    FORMATS[suffix](DATA.rename(columns={"town": "group"}), path := tmp_path / f"data.{suffix}")
     assert_right(path)
     path.write_bytes(path.read_bytes()[:400])
     assert path.name in refusal(path, FORMULA)
@@ -101,8 +94,9 @@ def test_a_glob_whose_files_differ_in_order_and_case(write, tmp_path):
     assert "part3.csv" in refusal(tmp_path / "part*.csv", FORMULA)
 
 
-def test_cells_merged_down_a_column(tmp_path):
-    DATA.set_index(["river", "town"]).sort_index().to_excel(path := tmp_path / "data.xlsx", merge_cells=True)
+@pytest.mark.parametrize("suffix", ["xlsx", "ods"])
+def test_cells_merged_down_a_column(tmp_path, suffix):
+    DATA.set_index(["river", "town"]).sort_index().to_excel(path := tmp_path / f"data.{suffix}", merge_cells=True)
     assert_right(path)
 
 
@@ -136,6 +130,11 @@ def test_a_named_encoding(write):
         (CLEAN.replace("Salem", '"Salem', 1), "quote"),
         ("", "no data"),
         (HEADER, "no rows"),
+        (DATA.to_json(orient="records"), "JSON"),
+        (DATA.to_json(orient="records", lines=True), "JSON"),
+        ("% homes\n@RELATION homes\n@attribute price real\n@data\n1\n", "ARFF"),
+        (b"\xd0\xcf\x11\xe0" + bytes(600) + "EncryptedPackage".encode("utf-16-le"), "password"),
+        (HEADER + "\n" + "".join(f"{n},{line}\n" for n, line in enumerate(BODY.splitlines(), 1)), "6 values"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "text"),
     ],
 )
@@ -143,71 +142,105 @@ def test_damage_is_refused(text, words, write):
     assert words in refusal(write(text), FORMULA)
 
 
-def test_an_ordinary_last_row_does_not_have_the_file_read_again(write, small_chunks, monkeypatch):
-    monkeypatch.setattr("reportgen.data.delimited.TextPiece._earlier", lambda piece: pytest.fail("read again"))
-    assert_right(write(CLEAN))
+def test_a_hidden_sheet_is_read_only_by_name(tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "data.xlsx") as book:
+        DATA[:50].to_excel(book, sheet_name="Old")
+        DATA.to_excel(book, sheet_name="New")
+        book.sheets["Old"].sheet_state = "hidden"
+    assert_right(path)
+    assert model(path, "price ~ tax", sheet="Old")["n"] == 50
 
 
-FIVE = "name,x,y\na,1,2.1\nb,2,3.9\nc,3,6.2\nd,4,7.8\ne,5,10.1\n"
+def test_dates_that_a_spreadsheet_half_converted(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["day", "y"])
+    for day in range(9, 17):  # of March, typed with the day first
+        book.active.append([pd.Timestamp(2023, day, 3).date() if day <= 12 else f"{day}/03/2023", 2 * day + day % 2])
+    book.save(path := tmp_path / "data.xlsx")
+    assert "date_order: dmy" in refusal(path, "y ~ day")
+    fitted = model(path, "y ~ day", columns={"day": {"date_order": "dmy"}})
+    assert column(fitted) == pytest.approx(
+        column(model(pd.DataFrame({"d": range(8), "y": [19, 20, 23, 24, 27, 28, 31, 32]}), "y ~ d"))
+    )
 
 
-@pytest.mark.parametrize(
-    "foot",
-    [
-        "Mean,3,6.02\nStandard Error,0.707,1.41\nSkewness,0,0.1",
-        "count,5,5\nmean,3,6.02\n25%,2,3.9\nmax,5,10.1",
-        "Total,15,30.1\nAverage,3,6.02",
-    ],
-)
-def test_a_block_of_summaries(write, foot):
-    assert model(write(FIVE + foot), "y ~ x")["n"] == 5
+def test_an_archive_must_hold_one_table(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "data.zip", "w") as archive:
+        for name in ("homes/all.csv", "homes/README.txt", "__MACOSX/homes/._all.csv", "homes/all.names"):
+            archive.writestr(name, CLEAN if name == "homes/all.csv" else "About the data")
+    assert_right(path)
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("test.csv", CLEAN)
+    assert '"homes/all.csv", "test.csv"' in refusal(path, FORMULA)
 
 
-@pytest.mark.parametrize("foot", ["Total,4,8.3", "Mean,3,6.02\nf,6,12"])
-def test_a_foot_that_may_be_data_is_refused(write, foot):
-    assert "if it is an observation" in refusal(write(FIVE + foot), "y ~ x")
+def test_polars_frames():
+    frame = pl.from_pandas(DATA)
+    assert_right(frame)
+    assert_right(frame.lazy().with_columns(pl.col("river").cast(pl.Categorical)))
+    ordered = frame.with_columns(pl.col("river").cast(pl.Enum(["yes", "no"])))
+    assert column(model(ordered, "price ~ river"), "term")[1] == "river[no]"
 
 
-@pytest.mark.parametrize(
-    "rows",
-    [
-        "Good,1,50/Poor,2,60/Good,3,55/Poor,4,70/Good,5,80/Poor,3,52/Average,3,99",
-        "Ann,19,70/Bo,20,82/Cy,22,91/Di,21,77/Max,19,70",
-        "Good,0,3/Poor,4,2/Average,4,1/Good,1,2",
-        "A,0,0/B,5,0.11/C,10,0.2/D,15,0.31/E,20,0.39/F,50,1.01",
-    ],
-)
-def test_a_row_that_only_resembles_a_summary_stays(write, rows):
-    assert model(write("name,x,y\n" + rows.replace("/", "\n")), "y ~ x")["n"] == rows.count("/") + 1
+def test_what_an_r_file_says_of_its_columns(tmp_path):
+    in_r(
+        """set.seed(1)
+        trial <- data.frame(y = rnorm(12), arm = factor(rep(c("placebo", "drug", NA), 4), c("placebo", "drug")),
+                            day = as.Date("2024-02-27") + (1:12)^2, n = c(1:11 %% 5L, NA), ok = 1:12 > 5)
+        trial$at <- as.POSIXct("2024-01-01", tz = "Asia/Tokyo") + 3600 * (1:12)^3
+        other <- data.frame(a = 1:3)
+        save(trial, other, file = "data.RData")
+        write.csv(trial, "data.csv")
+        write.table(trial[1:5], "data.txt")
+        writeLines(format(coef(lm(y ~ arm + day + n + ok, trial))[-1], digits = 15), "slopes")""",
+        tmp_path,
+    )
+    slopes = list(map(float, (tmp_path / "slopes").read_text().split()))
+    assert column(model(tmp_path / "data.RData", "y ~ arm + day + n + ok"))[1:] == pytest.approx(slopes)
+    assert model(tmp_path / "data.RData", "y ~ at", filter="at >= 2024-01-02")["n"] == 10
+    for name in ("data.csv", "data.txt"):
+        fitted = model(tmp_path / name, "y ~ arm + day + n + ok", columns={"arm": {"order": ["placebo", "drug"]}})
+        assert column(fitted)[1:] == pytest.approx(slopes)
 
 
-def test_value_labels(tmp_path):
-    frame = pd.DataFrame({"y": [1, 2, 4, 3, 9.0], "score": [1, 2, 2, 3, 3.0], "age": [20, 98, 31, 45, 52.0]})
-    labels = {"score": {1: "low", 2: "middle", 3: "high"}, "age": {98: "Refused"}}
-    pyreadstat.write_sav(frame, str(path := tmp_path / "data.sav"), variable_value_labels=labels)
-    assert "score[low]" in column(model(path, "y ~ score"), "term")
-    assert column(model(path, "y ~ score", columns={"score": {"type": "number"}})) == column(model(frame, "y ~ score"))
+def test_r_quotes_the_level_na_and_leaves_a_missing_one_bare(write):
+    rows = [f"{n},{level}" for n, level in enumerate(['"NA"', '"ZA"', "NA", '"NA"', '"ZA"', '"ZA"'])]
+    fitted = model(write("\n".join(['"y","country"', *rows])), "y ~ country")
+    assert (fitted["n"], column(fitted, "term")[1]) == (5, "country[ZA]")
+
+
+@pytest.mark.parametrize("suffix", ["sav", "dta"])
+def test_value_labels(tmp_path, suffix):
+    frame = pd.DataFrame({"y": [1, 2, 4, 3, 9.0], "arm": [0, 1, 1, 2, 2.0], "age": [20, 98, 31, 45, 52.0]})
+    frame = frame.assign(years=[8, 12, 12, 16, 9.0], rating=[1, 2, 3, 4, 5.0])
+    labels = {"arm": {0: "Placebo", 1: "Low", 2: "High"}, "age": {98: "Refused"}, "rating": {1: "Poor", 5: "Good"}}
+    labels["years"] = {years: f"{years} years" for years in range(20)}
+    getattr(pyreadstat, f"write_{suffix}")(
+        frame, str(path := tmp_path / f"data.{suffix}"), variable_value_labels=labels
+    )
+    assert column(model(path, "y ~ arm"), "term") == ["Intercept", "arm[Low]", "arm[High]"]
+    assert column(model(path, "y ~ arm", columns={"arm": {"type": "number"}})) == column(model(frame, "y ~ arm"))
+    assert column(model(path, "y ~ years")) == column(model(frame, "y ~ years"))
     assert '98 is "Refused"' in refusal(path, "y ~ age")
     assert model(path, "y ~ age", columns={"age": {"missing": [98]}})["n"] == 4
+    assert "missing" not in refusal(path, "y ~ rating")
 
 
-def test_subtotals_in_many_chunks(write, small_chunks):
-    lines = ["town,price,room_num,river,tax"]
-    for start in range(0, 506, 11):
-        group = DATA[start : start + 11]
-        lines += group[["town", "price", "room_num", "river", "tax"]].to_csv(index=False, header=False).splitlines()
-        lines.append(f"Subtotal,{group.price.sum():.1f},{group.room_num.sum():.3f},no,{group.tax.sum()}")
-    assert_right(write("\n".join(lines)))
+def test_only_an_ordered_categorical_keeps_its_order(tmp_path):
+    frame = pd.DataFrame({"y": [1, 2, 4, 3], "size": pd.Categorical(list("SLSL"), list("SML"), ordered=True)})
+    frame.to_parquet(path := tmp_path / "data.parquet")
+    assert [column(model(data, "y ~ size"), "term")[1] for data in (frame, path)] == ["size[L]"] * 2
+    assert column(model(frame.assign(size=frame["size"].cat.as_unordered()), "y ~ size"), "term")[1] == "size[S]"
 
 
-def test_an_observation_that_looks_like_furniture_stays(write):
-    text = "name,x,y\n#1 Main St,1,2\nTotal Wine,2,5\nMax,3,5\nAll Saints,4,9\nNote Inn,5,9\nLee,7,20\nMax Jr,6,11\n"
-    assert model(write(text), "y ~ x")["n"] == 7
-
-
-def test_the_data_section_says_what_was_done(write):
-    text = 'Sales\nx,y,kind\nm,$,\n1,"$1,200",a\n2,$900,A \n?,$5,b\n4,(50),b\n5,$7,b\n6,$80,a\nTotal,"$2,142",\n'
-    said = prose(reportgen.report(write(text), "y ~ x + kind"))
-    for part in ("“Sales”", "“m, $”", "“Total, $2,142”", "“?” is read as missing", "“$1,200”", "“a” and “A” are one"):
-        assert part in said
-    assert "5 rows, leaving out 1 with no value for x" in said
+@pytest.mark.parametrize(
+    "above",
+    [
+        "Station,Logan\nLatitude,42.4\nElevation,6\n\n",
+        "Boston,1970 census\n\n",
+        "".join(f"# The price and tax of line {n}, as recorded.\n" for n in range(150)),
+    ],
+)
+def test_what_stands_above_the_header(write, above):
+    fitted = model(write(above + DATA[["price", "tax"]].to_csv(index=False)), "price ~ tax")
+    assert column(fitted) == pytest.approx(column(model("housing", "price ~ tax")))

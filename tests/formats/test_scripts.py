@@ -6,28 +6,17 @@ import subprocess
 
 import numpy as np
 import pandas as pd
-import pyreadstat
 import pytest
 
 import reportgen
 from reportgen.analysis import census
 from reportgen.document import Code
 from tests import awkward
+from tests.data.formats import FORMATS
 from tests.support import ROOT, prose, random_frame
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
-# By suffix, how to write a frame to a path.
-FORMATS = {
-    "csv": lambda frame, path: frame.to_csv(path, index=False),
-    "txt": lambda frame, path: frame.to_csv(path, index=False, sep=";", decimal=",", encoding="cp1252"),
-    "csv.gz": lambda frame, path: frame.to_csv(path, index=False),
-    "xlsx": lambda frame, path: frame.to_excel(path, index=False, startrow=2, startcol=1),
-    "ods": lambda frame, path: frame.to_excel(path, index=False),
-    "parquet": lambda frame, path: frame.to_parquet(path),
-    "dta": lambda frame, path: frame.astype({"group": "category"}).to_stata(path, write_index=False),
-    "sav": lambda frame, path: pyreadstat.write_sav(frame, str(path)),
-}
 MODELS = [
     "y ~ x1 * group",
     {"formula": "y ~ x1 + log(w)", "weights": "w", "standard_errors": "HC3"},
@@ -200,7 +189,14 @@ def test_cleaned_numbers_and_dates(write, tmp_path):
 
 
 def test_a_gap_that_holds_a_space(write, tmp_path):
-    check(reportgen.report(write("y,x\n1,2\n2, \n3,7\n4, NA\n5,9\n6,3\n"), "y ~ x"), tmp_path, "data.csv")
+    check(reportgen.report(write("y,x\n1,2\n2, \n3,7\n4, NA\n5,9\n6,3\n"), "y ~ x"), tmp_path, "data-rows.csv")
+
+
+def test_clusters_and_a_filter_with_too_many_levels_to_list(tmp_path):
+    frame = random_frame(0, 2400).assign(firm=[f"{'Ff'[i % 7 == 0]}irm{i // 2}" for i in range(2400)])
+    model = {"formula": "y ~ x1", "standard_errors": {"cluster": "firm"}}
+    check(reportgen.report(frame, models=model, filter="firm != Firm7"), tmp_path, "DataFrame-rows.csv")
+    assert pd.read_csv(tmp_path / "DataFrame-rows.csv").firm[5] == "firm2"
 
 
 def test_whole_numbers_do_not_overflow(tmp_path):

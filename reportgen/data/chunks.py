@@ -1,0 +1,107 @@
+"""The work on one piece: its columns surveyed, and the evidence on its rows gathered."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reportgen.arrays import Array
+from reportgen.data.cells import PROOFS
+from reportgen.data.survey import Profile, Request, Surveyed, survey
+from reportgen.data.suspects import Suspects, find_suspects, labels_in
+from reportgen.data.table import Mark, Piece, is_empty, text_bytes, to_numpy
+from reportgen.formula.names import fold
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What the whole table needs to know of a piece. Positions count from the piece's start."""
+
+    size: int  # with the rows that are left out
+    profiles: Mapping[str, Profile]
+    marks: Mapping[Mark, Array]
+    names_found: frozenset[str]
+    suspects: Suspects | None
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """A piece's observations, ready to be decoded."""
+
+    index: int
+    positions: Array | range
+    columns: Mapping[str, Surveyed]
+    findings: Findings
+
+
+@dataclass(frozen=True)
+class Surveyor:
+    requests: Mapping[str, Request]
+    witnesses: Sequence[str]  # the numeric columns whose sums can show a total
+    textual: Sequence[str]
+    name_column: str | None
+    row_names: Mapping[Mark, Sequence[str]]  # folded, from `drop_rows` and `keep_rows`
+
+    def __call__(self, work: tuple[int, Piece, Array]) -> Chunk:
+        """Takes a piece's index, the piece, and the positions of its rows that are left out."""
+        index, piece, left_out = work
+        block = piece.read(list(dict.fromkeys([*self.requests, *self.witnesses, *self.textual])))
+        columns, positions = dict(block.columns), np.delete(np.arange(block.rows), left_out)
+        texts = {name: columns[name].cast(pa.string()) for name in self.textual}
+        texts = {name: cells.fill_null("") if cells.null_count else cells for name, cells in texts.items()}
+        named = {mark: _rows_named(list(texts.values()), names) for mark, names in self.row_names.items() if names}
+        if len(left_out):
+            columns, texts = (
+                {name: cells.take(positions) for name, cells in part.items()} for part in (columns, texts)
+            )
+        requests = dict.fromkeys(self.witnesses, Request()) | dict(self.requests)
+        surveyed = {name: survey(columns[name], request, positions) for name, request in requests.items()}
+        suspects = None
+        if len(positions) and self.witnesses:
+            numbers = np.array([_numbers(surveyed[name], requests[name]) for name in self.witnesses])
+            nameless = is_empty(texts[self.name_column]) if self.name_column else np.zeros(len(positions), dtype=bool)
+            labels = labels_in(list(texts.values()), len(positions))
+            suspects = find_suspects(numbers, labels, nameless, positions, block.marks.get("gap", positions[:0]) - 1)
+        findings = Findings(
+            block.rows,
+            {name: surveyed[name].profile for name in self.requests},
+            {**block.marks, **{mark: rows for mark, (rows, _) in named.items()}},
+            frozenset(name for _, found in named.values() for name in found),
+            suspects,
+        )
+        kept = positions if len(left_out) else range(block.rows)
+        return Chunk(index, kept, {name: surveyed[name] for name in self.requests}, findings)
+
+
+def _numbers(column: Surveyed, request: Request) -> Array:
+    seen = column.profile.seen
+    has_commas = "comma" in seen or (request.as_text and "point" not in seen)
+    is_date = column.cells.are_days or column.profile.counts["date"]
+    return column.values(column.readings[:, 1 if has_commas else 0]) + (np.nan if is_date else 0)
+
+
+def _rows_named(columns: Sequence[pa.Array], names: Sequence[str]) -> tuple[Array, set[str]]:
+    """The positions of the rows with one of these names in a cell, and the names that were found."""
+    rows, found = [np.empty(0, dtype=int)], set[str]()
+    for column in columns:
+        cells = [cell for cell in column.unique().to_pylist() if fold(cell) in names]
+        rows.append(np.flatnonzero(to_numpy(pc.is_in(column, pa.array(cells, pa.string())))))
+        found.update(map(fold, cells))
+    return np.concatenate(rows), found
+
+
+def count_decimals(names: Sequence[str], mark: str, piece: Piece) -> Counter[tuple[str, str]]:
+    """For each column, how many cells are filled, and how many are numbers that can only have this decimal mark."""
+    counts: Counter[tuple[str, str]] = Counter()
+    for name, cells in piece.read(names).columns.items():
+        counts[name, "filled"] += int((~is_empty(cells)).sum()) if cells.type == pa.string() else 0
+        if cells.type == pa.string() and (text_bytes(cells)[0] == ord(mark)).any():
+            pattern = rf"^\W*(\d[\d.,' ]*)?[{mark}]\d+ ?[^\d,.]{{0,4}}$"
+            numbers = pc.replace_substring_regex(
+                cells.filter(pc.match_substring_regex(cells, pattern)), r"^[^\d.,]+|\D+$", ""
+            )
+            counts[name, "decimal"] += int(to_numpy(pc.match_substring_regex(numbers, PROOFS[mark])).sum())
+    return counts

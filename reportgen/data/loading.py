@@ -1,0 +1,145 @@
+"""From a table to a data set. A clean file is read once; a piece is read again when rows or types change."""
+
+import itertools
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from reportgen.arrays import Array
+from reportgen.data.chunks import Findings, Surveyor, count_decimals
+from reportgen.data.column import Column
+from reportgen.data.column_types import decide
+from reportgen.data.dataset import Dataset
+from reportgen.data.rows import Aside, RowChoices, Rows
+from reportgen.data.source import Source
+from reportgen.data.survey import Profile, Request
+from reportgen.data.suspects import Suspects
+from reportgen.data.table import Block, Mark, Table
+from reportgen.errors import Problem, Problems, Refusal, quoted, refusal
+from reportgen.formula.names import Names, fold
+from reportgen.progress import counted
+from reportgen.spec.schema import ColumnSpec
+from reportgen.workers import Runner
+
+_MOST_WITNESSES = 8
+_PLAINLY_DECIMAL = 0.2  # the share of a column's cells
+
+
+def column_specs(source: Source, table: Table, own: Mapping[str, ColumnSpec]) -> dict[str, ColumnSpec]:
+    """The spec's settings for each column, over those that come with the data."""
+    given, empty = source.bundled.columns if source.bundled else {}, ColumnSpec()
+    specs = {name: given.get(name) or empty.model_copy(update=table.settings.get(name)) for name in table.names}
+    problems, names = Problems(), Names(table.names)
+    for typed, settings in own.items():
+        with problems.at("columns", typed):
+            name = names.resolve(typed)
+            specs[name] = specs[name].model_copy(update=settings.model_dump(exclude_unset=True))
+    problems.raise_any()
+    return specs
+
+
+def load(table: Table, specs: Mapping[str, ColumnSpec], choices: RowChoices, runner: Runner, where: str) -> Dataset:
+    """Settles the rows, and types the columns that have specs."""
+    reader = _Reader(table, specs, choices, runner, where)
+    rows = Rows(reader.offsets[-1], reader.marks(), choices, reader.look_up, where)
+    reader.leave_out(rows.not_data())
+    columns = reader.columns()
+    if (suspects := reader.suspects()) and (totals := rows.totals(suspects, reader.left_out)):
+        reader.leave_out(totals)
+        columns = reader.columns()
+    if len(reader.left_out) == rows.count:
+        raise refusal("There are no rows of data.", where=where)
+    return Dataset(columns, tuple(reader.aside), reader.offsets, reader.chunks, runner)
+
+
+class _Reader:
+    def __init__(
+        self, table: Table, specs: Mapping[str, ColumnSpec], choices: RowChoices, runner: Runner, where: str
+    ) -> None:
+        self.table, self.specs, self.runner, self.where = table, specs, runner, where
+        self.requests = {name: _request(spec) for name, spec in specs.items()}
+        witnesses = sorted(dict.fromkeys(table.numeric), key=lambda name: name not in specs)[:_MOST_WITNESSES]
+        names = (name for name in table.textual if name not in table.numeric and name not in table.unnamed)
+        row_names: dict[Mark, list[str]] = {"drop": choices.names("drop"), "keep": choices.names("keep")}
+        self.surveyor = Surveyor(self.requests, witnesses, table.textual, next(names, None), row_names)
+        self.file_uses = cache(self._file_uses)
+        self.aside, self.left_out = list[Aside](), np.empty(0, dtype=int)
+        self.chunks: list[Any] = [None] * len(table.pieces)
+        self.findings: list[Findings] = list(self.chunks)
+        self.offsets = (0,) * (len(table.pieces) + 1)
+        self._survey(range(len(table.pieces)))
+        self.offsets = (0, *itertools.accumulate(found.size for found in self.findings))
+        for mark, wanted in row_names.items():
+            if absent := [name for name in wanted if not any(name in found.names_found for found in self.findings)]:
+                fix = "Give a row's number, a range such as 17-23, or the text of one of its cells."
+                raise Refusal(Problem(f"No row is called {quoted(absent[0])}.", fix, key=(f"{mark}_rows",)))
+
+    def _survey(self, indices: Sequence[int]) -> None:
+        by_piece = np.split(self.left_out, np.searchsorted(self.left_out, self.offsets[1:-1], "right"))
+        work = [(index, self.table.pieces[index], by_piece[index] - self.offsets[index] - 1) for index in indices]
+        surveyor = replace(self.surveyor, requests=dict(self.requests))
+        chunks = list(counted(self.runner.keep(surveyor, work), len(work), "Reading the data"))
+        for index, chunk, found in zip(indices, chunks, self.runner.map(attrgetter("findings"), chunks), strict=True):
+            self.chunks[index], self.findings[index] = chunk, found
+
+    def leave_out(self, more: Sequence[Aside]) -> None:
+        if more:
+            rows = np.concatenate([aside.rows for aside in more])
+            self.aside, self.left_out = [*self.aside, *more], np.union1d(self.left_out, rows)
+            self._survey(np.unique(np.searchsorted(self.offsets, rows) - 1).tolist())
+
+    def marks(self) -> dict[Mark, Array]:
+        pairs = list(zip(self.findings, self.offsets, strict=False))
+        return {
+            kind: np.concatenate([found.marks[kind] + offset + 1 for found, offset in pairs if kind in found.marks])
+            for kind in {kind for found in self.findings for kind in found.marks}
+        }
+
+    def suspects(self) -> Suspects | None:
+        pairs = zip((found.suspects for found in self.findings), self.offsets, strict=False)
+        parts = [replace(part, rows=part.rows + offset + 1) for part, offset in pairs if part]
+        return Suspects.join(parts) if parts else None
+
+    def look_up(self, row: int) -> tuple[Block, int]:
+        index = int(np.searchsorted(self.offsets, row)) - 1
+        names = [name for name in self.table.names if name in {*self.table.textual, *self.table.numeric}]
+        return self.table.pieces[index].read(names), int(row) - self.offsets[index] - 1
+
+    def columns(self) -> dict[str, Column]:
+        columns, again = {}, {}
+        for name, request in self.requests.items():
+            profile = Profile()
+            for found, offset in zip(self.findings, self.offsets, strict=False):
+                profile.absorb(found.profiles[name], offset)
+            column = decide(name, profile, self.specs[name], self.table, self.file_uses)
+            if problem := column.problem:
+                column = replace(column, problem=replace(problem, where=f"{self.where}, {problem.where}"))
+            columns[name] = column
+            if not request.as_text and _took_for_numbers(column, profile):
+                again[name] = replace(request, as_text=True)
+        if not again:
+            return columns
+        self.requests |= again
+        self._survey(range(len(self.chunks)))
+        return self.columns()
+
+    def _file_uses(self, mark: str) -> bool:
+        counts = sum(self.runner.map(partial(count_decimals, self.table.textual, mark), self.table.pieces), Counter())
+        return any(counts[name, "decimal"] > _PLAINLY_DECIMAL * counts[name, "filled"] for name in self.table.textual)
+
+
+def _request(spec: ColumnSpec) -> Request:
+    missing, zero = (frozenset(map(fold, cells or ())) for cells in (spec.missing, spec.zero))
+    return Request(spec.type == "category", spec.type == "date", missing, zero)
+
+
+def _took_for_numbers(column: Column, profile: Profile) -> bool:
+    """Whether the survey read cells as plain numbers that turn out to mean something else."""
+    if column.kind == "number":
+        return column.convention == 1 and "plain point" in profile.seen
+    return bool(profile.counts["plain"] and (column.is_category or profile.counts["number"]))

@@ -1,0 +1,139 @@
+"""Decides, for the whole table at once, which rows are observations. What is doubtful is refused."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from reportgen.arrays import Array
+from reportgen.data.suspects import Suspects
+from reportgen.data.table import Block, Mark
+from reportgen.data.totals import find_summaries
+from reportgen.errors import Problem, Refusal, at, quoted, refusal
+from reportgen.formula.names import fold, tidy
+
+_NUMBERS = re.compile(r"(\d{1,12})(?: ?(?:[-–:]|\.\.|to) ?(\d{1,12}))?")
+_NONE = np.empty(0, dtype=int)
+
+
+class DoubtfulRows(Refusal):
+    """Carries the entries for `drop_rows` and for `keep_rows` that would settle it."""
+
+    drop: Sequence[str] = ()
+    keep: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class RowChoices:
+    """The spec's `drop_rows` and `keep_rows`, and its filter, whose levels are wanted whatever they are called."""
+
+    drop: Sequence[str] = ()
+    keep: Sequence[str] = ()
+    filter: str = ""
+
+    def names(self, mark: Mark) -> list[str]:
+        return [fold(entry) for entry in (self.drop if mark == "drop" else self.keep) if not _NUMBERS.fullmatch(entry)]
+
+
+@dataclass(frozen=True)
+class Aside:
+    """Rows that are not observations."""
+
+    reason: Literal["dropped", "header", "note", "total"]
+    rows: Array
+    labels: Sequence[str] = ()  # of the first few totals
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Every row below the header that is not empty has a number, from 1."""
+
+    count: int
+    marks: Mapping[Mark, Array]  # the numbers of the rows of each kind
+    choices: RowChoices
+    look_up: Callable[[int], tuple[Block, int]]  # reads a row's piece again, and gives its position there
+    where: str
+
+    def _marked(self, *kinds: Mark) -> Array:
+        return np.unique(np.concatenate([self.marks.get(kind, _NONE) for kind in kinds]))
+
+    def chosen(self, mark: Mark) -> Array:
+        found = [self._marked(mark)]
+        for match in filter(None, map(_NUMBERS.fullmatch, self.choices.drop if mark == "drop" else self.choices.keep)):
+            first, last = int(match[1]), int(match[2] or match[1])
+            if not 1 <= first <= last <= self.count:
+                with at(f"{mark}_rows"):
+                    raise refusal(f"There is no row {match[0]}.", f"The rows below the header are 1 to {self.count}.")
+            found.append(np.arange(first, last + 1))
+        return np.unique(np.concatenate(found))
+
+    def _text(self, row: int) -> str:
+        block, position = self.look_up(row)
+        cells = (cells[position].as_py() for cells in block.columns.values())
+        return quoted(", ".join(tidy(str(cell)) for cell in cells if cell not in ("", None)))
+
+    def not_data(self) -> list[Aside]:
+        """The rows that the spec drops, repeated headers and notes."""
+        dropped, kept = self.chosen("drop"), self.chosen("keep")
+        if len(both := np.intersect1d(dropped, kept)):
+            raise Refusal(Problem(f"Row {both[0]} is in `drop_rows` too.", "Keep it in one.", key=("keep_rows",)))
+        headers = np.setdiff1d(self._marked("header"), dropped)
+        notes = np.setdiff1d(self._marked("note"), np.union1d(dropped, kept))
+        wordy = np.setdiff1d(self._marked("header", "note", "lone", "words"), dropped)
+        for run in np.split(wordy, np.flatnonzero(np.diff(wordy) > 1) + 1) if len(wordy) else ():
+            end = int(min([*(start - 1 for start in self._marked("start") if start > run[0]), self.count]))
+            if np.isin(np.arange(run[-1] + 1, min(end, run[-1] + len(dropped) + 1) + 1), dropped).all():
+                notes = np.union1d(notes, np.setdiff1d(run, np.union1d(kept, headers)))  # the foot of the table
+            elif not np.isin([*run, run[-1] + 1], kept).any() and run[0] - 1 > np.searchsorted(dropped, run[0]):
+                self._refuse_a_second_table(run, end)
+            else:
+                notes = np.union1d(notes, np.setdiff1d(np.intersect1d(run, self._marked("words")), kept))
+        if len(misfits := np.setdiff1d(self._marked("misfit"), dropped)):
+            block, position = self.look_up(misfits[0])
+            problem = block.explain_misfit(position) if block.explain_misfit else Problem("A row does not fit.")
+            line = f" To leave it out, add {self._line('drop', [str(misfits[0])])}." if len(misfits) == 1 else ""
+            raise Refusal(replace(problem, fix=problem.fix + line))
+        found = (Aside("dropped", dropped), Aside("header", headers), Aside("note", notes))
+        return [aside for aside in found if len(aside.rows)]
+
+    def _refuse_a_second_table(self, run: Array, end: int) -> None:
+        """It starts with a header of its own, or with a title after an empty row, or with both."""
+        after_gap, has_header = np.isin(run, self._marked("gap")).any(), np.isin(run, self._marked("header")).any()
+        has_title = after_gap and not re.match(r'"(#|//)', self._text(run[0]))
+        if has_title or (has_header and len(run) > 1) or np.isin(run, self._marked("words")).any():
+            what = f"Row {run[0]}, {self._text(run[0])}, seems to start a second table."
+            fix = "To use only the first, add {}. If the same table goes on below it, add {}."
+            raise self._doubt(what, fix, [f"{run[0]}-{end}"], [str(run[-1] + 1)])
+
+    def totals(self, suspects: Suspects, earlier: Array) -> list[Aside]:
+        """The summaries. `earlier` are the rows that are already left out."""
+        words = fold(self.choices.filter)
+        wanted = [label for label in set(suspects.labels) if re.search(rf"=\W*{re.escape(fold(label))}\b", words)]
+        kept = np.union1d(self.chosen("keep"), suspects.rows[np.isin(suspects.labels, list(filter(None, wanted)))])
+        summaries, doubtful = find_summaries(suspects, self._marked("gap", "start") - 1, kept)
+        if len(doubtful := np.setdiff1d(doubtful, earlier)):
+            labels = set(suspects.labels[np.isin(suspects.rows, doubtful)])
+            is_by_label = len(doubtful) > 3 and np.isin(suspects.labels, list(labels - {""})).sum() == len(doubtful)
+            entries = sorted(labels - {""}) if is_by_label else list(map(str, doubtful[:100]))
+            others = f", and {len(doubtful) - 1} more like it," if len(doubtful) > 1 else ""
+            what = f"Row {doubtful[0]}, {self._text(doubtful[0])}{others or ','} could be a summary or an observation."
+            if doubtful[0] - 1 in summaries:
+                what += f" It stands below the summary {self._text(doubtful[0] - 1)}."
+            raise self._doubt(what, "If it is a summary, add {}; if it is an observation, {}.", entries, entries)
+        labels_found = suspects.labels[np.isin(suspects.rows, summaries[:12])].tolist()
+        return [Aside("total", summaries, labels_found)] if len(summaries) else []
+
+    def _doubt(self, what: str, fix: str, drop: Sequence[str], keep: Sequence[str]) -> DoubtfulRows:
+        error = DoubtfulRows(Problem(what, fix.format(self._line("drop", drop), self._line("keep", keep)), self.where))
+        error.drop, error.keep = drop, keep
+        return error
+
+    def _line(self, mark: str, entries: Sequence[str]) -> str:
+        """With what the spec already has under that key."""
+        return f"`{rows_line(mark, [*(self.choices.drop if mark == 'drop' else self.choices.keep), *entries])}`"
+
+
+def rows_line(mark: str, entries: Sequence[str]) -> str:
+    return f"{mark}_rows: [{', '.join(entry if _NUMBERS.fullmatch(entry) else quoted(entry) for entry in entries)}]"

@@ -68,7 +68,7 @@ def _codes(counts: Counter[float], rows: int, direction: int) -> list[float]:
             is_apart = is_apart and len(rest) > 2 and 3 <= count < rows / 5
         else:
             is_only_negative = codes[-1] < 0 <= rest[0] and rows >= 20
-            is_apart = is_only_negative or gap > span * (0.5 if codes[-1] < 0 or count >= 3 else 2)
+            is_apart = is_only_negative or gap > max(5, span * (0.5 if codes[-1] < 0 or count >= 3 else 2))
         if is_apart:
             return codes
     return []

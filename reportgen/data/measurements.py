@@ -100,7 +100,8 @@ class Measurement:
             settings.append(f"missing: [{', '.join(map(quoted, [*(self.spec.missing or ()), *words]))}]")
         if kind == "number" and profile.counts["tagged"] and not self._units():
             settings += [] if any(map(_BOUND.search, profile.marks)) else ["type: number"]
-        if "point" not in profile.seen and not profile.high[0] > profile.low[0] + 2 * MOST_LABELS:
+        codes = [text for text in profile.spellings if re.fullmatch(r"[A-Za-z]+\d+|\d+[A-Ja-j]", text)]
+        if "point" not in profile.seen and (len(codes) > 2 or not profile.high[0] > profile.low[0] + 2 * MOST_LABELS):
             settings.append("type: category")
         advice = "Correct the file, or say what is meant with" if settings else "Correct these cells in the file."
         raise self._refusal(what + listed + (", …" if count > EXAMPLES else "."), advice, *settings)

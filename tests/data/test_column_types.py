@@ -189,7 +189,15 @@ def test_a_code_matters_only_among_the_numbers_that_are_fitted(table):
 
 
 @pytest.mark.parametrize(
-    "values", [[97, 99, 98, 95, 90], [-1, 0, 1, 0, 1], [-9, 4, -6, 0, 2], [0, 1, 3, 9, 9], [499, 999, 199, 799]]
+    "values",
+    [
+        [97, 99, 98, 95, 90],
+        [95, 96, 97, 97, 97],
+        [-1, 0, 1, 0, 1],
+        [-9, 4, -6, 0, 2],
+        [0, 1, 3, 9, 9],
+        [499, 999, 199, 799],
+    ],
 )
 def test_a_value_that_only_resembles_a_code_is_fitted(table, values):
     assert_read_as(table(list(map(str, values))), values)

@@ -12,9 +12,10 @@ from reportgen.regression.fit import solve
 class PendingCheck:
     def __init__(self, model: Fitted) -> None:
         # On a sample, statsmodels is compared with our own solver on that sample, and Xᵀr = 0 covers all rows.
-        self._fit = solve(Factor.of(model.problem)) if model.is_sampled else model.fit
+        problem = model.in_proportion
+        self._fit = solve(Factor.of(problem)) if model.is_sampled else model.fit
         self._is_minimum = is_minimum(model.fit, model.sums.totals["q_powers"][2])
-        self._reference = Task(fit_with_statsmodels, model.problem, self._fit.kept)
+        self._reference = Task(fit_with_statsmodels, problem, self._fit.kept)
 
     @cached_property
     def result(self) -> CrossCheck:

@@ -1,29 +1,22 @@
-"""Models against one another: nested F tests, which one to prefer, and one simple regression per predictor."""
+"""Models against one another: nested F tests, and which one to prefer."""
 
 import itertools
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.analysis.census import take_census
 from reportgen.analysis.fitted import Fitted
 from reportgen.analysis.model import ModelResult
 from reportgen.analysis.passes import Passes
-from reportgen.analysis.planning import Plan
-from reportgen.analysis.selection import Selection
 from reportgen.data.dataset import Dataset
-from reportgen.errors import Refusal
-from reportgen.formula.design import Design
 from reportgen.formula.expression import Expression
-from reportgen.formula.terms import Formula
 from reportgen.regression.distributions import Test
 from reportgen.regression.factor import Factor
 from reportgen.regression.fit import solve
-from reportgen.regression.inference import Inference, nested_test, simple_fit
+from reportgen.regression.inference import nested_test
 
 _CLEARLY_WORSE = 1.1  # as a ratio of leave-one-out errors
 
@@ -95,33 +88,3 @@ def prefer(results: Sequence[ModelResult]) -> list[Preference]:
         by_bic = min(group, key=lambda result: result.model.fit.bic)
         preferences.append(Preference(tuple(group), choice, by_aic, by_bic, by_loo))
     return preferences
-
-
-@dataclass(frozen=True)
-class Single:
-    """The first model's response on one predictor alone, unweighted and with classical errors."""
-
-    variable: Expression
-    design: Design
-    inference: Inference
-
-
-def fit_singles(plan: Plan, models: Sequence[Fitted]) -> list[Single]:
-    response = models[0].formula.response
-    whole = [
-        m for m in models if _outcome(m) == (response, None) and m.fit.intercept and not m.census.left_out["missing"]
-    ]
-    singles = []
-    for variable in plan.single_predictors:
-        formula = Formula("", response, ((variable,),), intercept=True)
-        with suppress(Refusal):  # one that cannot be fitted, such as a constant, is simply not listed
-            if host := next((model for model in whole if (variable,) in model.design.positions), None):
-                design = replace(host.design, formula=formula)
-                fit = simple_fit(host.fit.factor, host.design.positions[variable,])
-            else:
-                selection = Selection(formula, plan.filter, None, None)
-                design, _ = take_census(plan.dataset, selection)
-                fit = Passes(plan.dataset, selection, design).fit()
-            if fit.rank > 1:
-                singles.append(Single(variable, design, Inference(fit, plan.spec.confidence)))
-    return singles

@@ -1,17 +1,23 @@
 """Turns the spec's gradient-descent settings into a run, and measures where it ended."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from reportgen.analysis.fitted import Fitted
+from reportgen.analysis.holdout import Holdout, Labeller, chunk_starts
+from reportgen.analysis.passes import Passes
 from reportgen.arrays import Array
+from reportgen.data.dataset import Dataset
 from reportgen.errors import Problem, Refusal
 from reportgen.progress import announce
-from reportgen.regression import tuning
+from reportgen.regression import factor, tuning
 from reportgen.regression.crosscheck import agreeing_digits
 from reportgen.regression.descent import Batches, Plan, Run, descend
+from reportgen.regression.folds import Fold
+from reportgen.regression.partitions import random_folds
 from reportgen.regression.surface import Surface
 from reportgen.spec.schema import DescentSpec, Spec
 
@@ -50,13 +56,13 @@ class Descent:
         return self.spec.learning_rate == "auto" and self.spec.steps is None
 
 
-def run_descent(model: Fitted, spec: Spec, illustrate: bool) -> Descent:
+def run_descent(model: Fitted, dataset: Dataset, spec: Spec, illustrate: bool) -> Descent:
     settings, fit = spec.descent_for(model.plan.spec), model.fit
     announce("Gradient descent")
     surface = Surface.of(fit.factor, fit.kept, settings.scale, 0.5 if settings.loss == "half_mse" else 1.0)
     batches = None
     if isinstance(settings.batch_size, int) and settings.batch_size < len(model.problem):
-        batches = Batches.of(surface, model.problem, settings.batch_size, spec.seed if settings.shuffle else None)
+        batches = Batches.of(surface, model.in_proportion, settings.batch_size, spec.seed if settings.shuffle else None)
     exact = settings.steps is not None
     plan = Plan(
         settings.learning_rate
@@ -71,8 +77,8 @@ def run_descent(model: Fitted, spec: Spec, illustrate: bool) -> Descent:
     trials: list[tuning.Trial] = []
     if settings.learning_rate == "cross_validate":
         rates = settings.compare_rates or tuning.candidate_rates(surface, batches)
-        folds = spec.validation.folds if spec.validation else tuning.DEFAULT_FOLDS
-        trials = tuning.cross_validate(model.problem, surface, settings.scale, plan, sorted(rates), folds, spec.seed)
+        folds = _folds(model, dataset, spec, with_rows=batches is not None)
+        trials = tuning.cross_validate(folds, surface, settings.scale, plan, sorted(rates))
         plan = replace(plan, rate=tuning.best_rate(trials, surface, plan))
     elif settings.learning_rate == "auto" and not exact:
         if batches:
@@ -97,6 +103,19 @@ def run_descent(model: Fitted, spec: Spec, illustrate: bool) -> Descent:
         tuple(trials),
         tuple(descend(surface, other) for other in compared),
     )
+
+
+def _folds(
+    model: Fitted, dataset: Dataset, spec: Spec, with_rows: bool
+) -> Iterator[tuple[Fold, factor.Problem | None]]:
+    """The same folds as validation's, each with those of the kept rows that it trains on if they are wanted."""
+    passes = Passes(dataset, model.plan.selection, model.design)
+    partition = random_folds(model.fit.n, spec.validation.folds if spec.validation else tuning.DEFAULT_FOLDS, spec.seed)
+    holdout = Holdout(dataset, Labeller(passes.encoding, chunk_starts(passes), partition))
+    if not with_rows:
+        return ((fold, None) for fold in holdout.folds())
+    rows, labels = model.in_proportion, holdout.labels_of(model.kept.rows)
+    return ((fold, rows.take(labels != fold.label)) for fold in holdout.folds())
 
 
 def _start(settings: DescentSpec, model: Fitted, seed: int) -> Array:

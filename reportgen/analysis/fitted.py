@@ -1,7 +1,7 @@
 """A fitted model: everything that later questions about it start from."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from reportgen.analysis.census import Census, take_census
 from reportgen.analysis.passes import Passes
 from reportgen.analysis.planning import ModelPlan
+from reportgen.analysis.sampling import Sample
 from reportgen.arrays import Array
 from reportgen.data.column import Column
 from reportgen.data.dataset import Dataset, Frame
@@ -16,6 +17,7 @@ from reportgen.errors import quoted, refusal
 from reportgen.formula.design import Design
 from reportgen.formula.expression import Call, Expression, Name, columns_in
 from reportgen.formula.terms import Formula, Term
+from reportgen.regression.diagnostics import in_own_terms
 from reportgen.regression.factor import Problem
 from reportgen.regression.fit import Fit
 from reportgen.regression.inference import Estimate, Inference
@@ -23,6 +25,15 @@ from reportgen.regression.residuals import ResidualSums, RowMeasures, measure
 from reportgen.spec.schema import Clustered
 
 Case = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class RandomRows:
+    """The kept rows that were drawn at random. An estimate from them is not biased by the notable rows."""
+
+    frame: Frame
+    problem: Problem
+    measures: RowMeasures
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +44,7 @@ class Fitted:
     census: Census
     inference: Inference
     sums: ResidualSums
-    kept: Frame  # all the rows that are used, or a sample of them
+    sample: Sample
     problem: Problem  # of the kept rows
     measures: RowMeasures
 
@@ -54,8 +65,28 @@ class Fitted:
         return error_kind(self.plan)
 
     @property
+    def kept(self) -> Frame:
+        """All the rows that are used, or a sample that has their extremes and every level."""
+        return self.sample.frame
+
+    @property
     def is_sampled(self) -> bool:
-        return len(self.kept) < self.fit.n
+        return self.sample.random < self.fit.n
+
+    @cached_property
+    def at_random(self) -> RandomRows:
+        random = slice(self.sample.random)
+        problem = self.problem.take(random)
+        return RandomRows(self.sample.at_random, problem, in_own_terms(self.fit, problem, self.measures.take(random)))
+
+    @property
+    def in_proportion(self) -> Problem:
+        """The kept rows, weighted by how many rows each stands for, so that a fit to them is not biased."""
+        if not self.is_sampled:
+            return self.problem
+        counts = self.sample.points(self.sample.random).stands_for
+        own = 1.0 if self.problem.weights is None else self.problem.weights
+        return replace(self.problem, weights=own * counts / counts.mean())
 
     @property
     def is_weighted(self) -> bool:
@@ -146,8 +177,9 @@ def fit_model(plan: ModelPlan, dataset: Dataset, confidence: float, seed: int) -
     sums = passes.residual_sums(fit, error_kind(plan))
     if selection.cluster and len(sums.clusters) < 2:
         raise refusal(f"{quoted(selection.cluster)} has only one cluster.", "Clustered errors need many.")
-    kept = passes.kept_rows(census.n, seed)
-    problem = selection.problem(design, kept)
+    sample = passes.sample(census.n, sums.unusual.rows, seed)
+    kept = sample.frame
+    problem = passes.encoding.problem(kept)
     measures = RowMeasures.join([measure(fit, problem.take(rows), kept.rows[rows])[0] for rows in problem.blocks()])
     inference = inference_for(fit, sums, error_kind(plan), confidence)
-    return Fitted(plan, dataset.columns, design, census, inference, sums, kept, problem, measures)
+    return Fitted(plan, dataset.columns, design, census, inference, sums, sample, problem, measures)

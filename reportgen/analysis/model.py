@@ -1,9 +1,8 @@
 """Everything that is worked out for one model."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from reportgen.analysis.census import relearn
 from reportgen.analysis.checking import PendingCheck
 from reportgen.analysis.descending import Descent, run_descent
 from reportgen.analysis.fitted import Fitted
@@ -11,17 +10,14 @@ from reportgen.analysis.questions import Answers, JointTest, answer
 from reportgen.analysis.readings import Reading, read_model
 from reportgen.analysis.robustness import SignFlip, Survival, check_survival, find_sign_flips
 from reportgen.analysis.selection import priority
-from reportgen.arrays import Array
+from reportgen.analysis.validation import Validation, validate
 from reportgen.data.dataset import Dataset
-from reportgen.errors import refusal
 from reportgen.formula.terms import term_name
 from reportgen.progress import announce
 from reportgen.regression.crosscheck import CrossCheck
 from reportgen.regression.diagnostics import Diagnostics, diagnose
 from reportgen.regression.distributions import Test
-from reportgen.regression.factor import Problem
 from reportgen.regression.inference import AnovaRow, Inference, anova, variance_inflation
-from reportgen.regression.validation import Validation, validate
 from reportgen.spec.schema import Spec
 
 
@@ -58,7 +54,7 @@ class ModelResult:
 
 
 def examine(model: Fitted, check: PendingCheck, dataset: Dataset, spec: Spec, illustrate: bool) -> ModelResult:
-    fit, design = model.fit, model.design
+    fit, design, random = model.fit, model.design, model.at_random
     answers = answer(model)
     announce(f"Diagnostics for {model.name}")
     factors = {term: positions for term, positions in design.positions.items() if len(positions) > 1}
@@ -69,31 +65,13 @@ def examine(model: Fitted, check: PendingCheck, dataset: Dataset, spec: Spec, il
         tuple(anova(fit, design.term_positions)),
         tuple(JointTest((term_name(term),), model.inference.joint_test(own)) for term, own in factors.items()),
         variance_inflation(fit, design.term_positions),
-        diagnose(fit, model.sums, model.problem, model.measures, priority(model.kept.rows, spec.seed)),
+        diagnose(fit, model.sums, random.problem, random.measures, priority(random.frame.rows, spec.seed)),
         answers,
         tuple(readings),
         unread,
         check_survival(model, dataset),
         tuple(find_sign_flips(model)),
-        run_descent(model, spec, illustrate),
-        _validation(model, spec),
+        run_descent(model, dataset, spec, illustrate),
+        validate(model, dataset, spec.validation, spec.seed) if spec.validation else None,
         check,
     )
-
-
-def _validation(model: Fitted, spec: Spec) -> Validation | None:
-    if not spec.validation:
-        return None
-    settings, n, rank = spec.validation, len(model.kept), model.fit.rank
-    if n - max(1, round(n * settings.test_fraction), math.ceil(n / settings.folds)) < rank:
-        what = f"Holding out rows leaves too few of the {n} to fit {rank} coefficients."
-        raise refusal(what, "Lower `validation.test_fraction`, raise `folds`, or remove `validation`.")
-
-    def learnt_from(training: Array) -> Problem:
-        design = replace(model.design, learnt=relearn(model.design.learnt, model.kept.take(training)))
-        # The response keeps one scale, so that the errors of different folds can be pooled.
-        return replace(model.problem, x=design.matrix(model.kept.values, n))
-
-    announce(f"Validating {model.name}")
-    relearning = learnt_from if model.design.learnt else None
-    return validate(model.problem, rank, relearning, settings.test_fraction, settings.folds, spec.seed)

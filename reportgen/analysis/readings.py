@@ -94,10 +94,11 @@ def natural_step(values: Array) -> float:
     return 10.0 ** math.floor(math.log10(spread) + 0.1)
 
 
-def landmarks(values: Array, shares: Sequence[float]) -> list[float]:
+def landmarks(model: Fitted, column: str, shares: Sequence[float]) -> list[float]:
     """Round values near these quantiles that lie within the data."""
+    values = model.kept.values[column]
     low, high = float(values.min()), float(values.max())
-    marks = np.quantile(values, shares, method="nearest")
+    marks = np.quantile(model.sample.at_random.values[column], shares, method="nearest")
     if len(set(marks.tolist())) < len(shares):
         marks = np.linspace(low, high, len(shares))
     gap = float(np.diff(marks).min())
@@ -116,7 +117,7 @@ def settings_of(model: Fitted, column: str, most: int = _MOST_SETTINGS) -> list[
         return [level.value for level in model.design.levels[factor] if level.value in common]
     if (few := model.distinct_values(column, 3)) is not None:
         return list(few.tolist())
-    marks, mean = landmarks(model.kept.values[column], (0.1, 0.5, 0.9)), model.typical[column]
+    marks, mean = landmarks(model, column, (0.1, 0.5, 0.9)), model.typical[column]
     return sorted({marks[0], mean, marks[-1]})
 
 
@@ -127,7 +128,7 @@ def is_grouping(model: Fitted, column: str) -> bool:
 def _read(model: Fitted, subject: Expression, positions: list[int]) -> Reading:
     test = model.inference.joint_test(positions)
     if not isinstance(subject, Name):
-        step = natural_step(evaluate(subject, model.kept.values, model.design.learnt))
+        step = natural_step(evaluate(subject, model.sample.at_random.values, model.design.learnt))
         estimate = model.contrasts(step * np.eye(model.fit.width)[positions])[0]
         shape: Shape = "condition" if is_condition(subject) else "step"
         return Reading(subject, shape, step, (Comparison(0, step, None, estimate),), test)
@@ -198,13 +199,13 @@ def _pairs(model: Fitted, column: str) -> tuple[Shape, float, list[tuple[float, 
         return "step", 1, []
     if model.distinct_values(column, 2) is not None:
         return "levels", 1, [(low, high)]
-    step = natural_step(values)
+    step = natural_step(values[: model.sample.random])
     if _is_straight(model, column, np.linspace(low, high, 9)):
         return "step", step, [(centre, centre + step)]
     if low > 0 and _is_straight(model, column, np.geomspace(low, high, 9)):
         ratio = 0.1 if high / low > 1.5 else 0.01 if high / low > 1.02 else 0.001
         return "ratio", ratio, [(centre, centre * (1 + ratio))]
-    marks = landmarks(values, (0.1, 0.5, 0.9))
+    marks = landmarks(model, column, (0.1, 0.5, 0.9))
     return "curve", step, list(itertools.pairwise(marks))
 
 

@@ -16,6 +16,7 @@ from reportgen.arrays import Array
 from reportgen.formula.expression import Name
 from reportgen.regression.diagnostics import added_column_gain, spread_by_fifth, spread_trend
 from reportgen.regression.distributions import f_test, t_p_value
+from reportgen.regression.normality import MOST_FOR_SHAPIRO_WILK
 
 EVIDENCE = 0.01
 _CURVATURE_SHARE = 0.02
@@ -46,9 +47,10 @@ def _curvature(result: ModelResult) -> Iterator[Finding]:
     names = [name for name in _numeric_predictors(model) if model.terms_with(name)[0] == (Name(name),)]
     column, gain = None, 0.0
     if names:
-        squares = np.array([(model.kept.values[name] - model.typical[name]) ** 2 for name in names]).T
-        gains = added_column_gain(model.fit, model.problem, model.measures, squares)
-        gain, df = min(float(gains.max()), 1 - 1e-12), len(model.kept) - model.fit.rank - 1
+        random = model.at_random
+        squares = np.array([(random.frame.values[name] - model.typical[name]) ** 2 for name in names]).T
+        gains = added_column_gain(model.fit, random.problem, random.measures, squares)
+        gain, df = min(float(gains.max()), 1 - 1e-12), len(random.frame) - model.fit.rank - 1
         if gain >= _CURVATURE_SHARE and f_test(gain / (1 - gain) * df, 1, df).p_value * len(names) < EVIDENCE:
             column = names[gains.argmax()]
     if column or (diagnostics.reset.p_value < EVIDENCE and diagnostics.curvature_share >= _CURVATURE_SHARE):
@@ -60,16 +62,15 @@ def _spread(result: ModelResult) -> Iterator[Finding]:
     if model.fit.rank == model.fit.intercept:
         return
     others = _numeric_predictors(model) if len(model.formula.predictors) > 1 else []
-    axes: dict[str | None, Array] = {None: model.measures.fitted, **{name: model.kept.values[name] for name in others}}
+    values, measures = model.at_random.frame.values, model.at_random.measures
+    axes: dict[str | None, Array] = {None: measures.fitted, **{name: values[name] for name in others}}
     tested = diagnostics.breusch_pagan.p_value < EVIDENCE or diagnostics.white.p_value < EVIDENCE
     for name, along in axes.items():
-        spreads = spread_by_fifth(model.measures, along)
+        spreads = spread_by_fifth(measures, along)
         ratio = float(spreads.max() / spreads.min()) if len(spreads) > 1 and spreads.min() > 0 else 1.0
         # Squared residuals are noisy, so in small samples the named tests miss what the plot shows.
         threshold = EVIDENCE / (len(others) if name else 1)
-        if ratio >= _SPREAD_RATIO and (
-            (tested and not name) or spread_trend(model.fit, model.measures, along) < threshold
-        ):
+        if ratio >= _SPREAD_RATIO and ((tested and not name) or spread_trend(model.fit, measures, along) < threshold):
             yield graded(f.UnequalSpread(name, _shape(spreads), ratio), model.error_kind == "classical")
             return
 
@@ -86,7 +87,8 @@ def _shape(spreads: Array) -> Literal["rising", "falling", "U", "uneven"]:
 def _tails(result: ModelResult) -> Iterator[Finding]:
     diagnostics, fit, unusual = result.diagnostics, result.model.fit, result.model.sums.unusual
     is_large = abs(diagnostics.skewness) > _SKEWNESS or diagnostics.excess_kurtosis > _EXCESS_KURTOSIS
-    if diagnostics.shapiro_wilk.p_value < EVIDENCE and is_large:
+    # Where Shapiro-Wilk sees only a sample, there are so many rows that such a size cannot be chance.
+    if is_large and (diagnostics.shapiro_wilk.p_value < EVIDENCE or fit.n > MOST_FOR_SHAPIRO_WILK):
         yield Finding(f.HeavyTails(), "warning")
     sizes = np.nan_to_num(unusual.studentized(fit))
     first, second = np.argsort(-np.abs(sizes))[:2]
@@ -122,7 +124,7 @@ def time_column(model: Fitted) -> str | None:
     for name in model.formula.predictors:
         is_time = model.columns[name].kind == "date" or re.search(r"(?i)^t$|year|date|time|month|week|day|period", name)
         if is_time and not model.columns[name].is_category:
-            steps = np.diff(model.kept.values[name])
+            steps = np.diff(model.sample.at_random.values[name])
             if (steps > 0).all() or (steps < 0).all():
                 return name
     return None

@@ -1,8 +1,9 @@
 """Which rows a model uses, and those rows as numbers to fit."""
 
 from collections import Counter
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -11,10 +12,9 @@ from reportgen.data.dataset import Frame
 from reportgen.formula.design import Design
 from reportgen.formula.expression import Expression, Learnt, columns_in, evaluate
 from reportgen.formula.terms import Formula
-from reportgen.regression.factor import Problem
+from reportgen.regression.factor import Factor, Problem
 
-KEPT_ROWS = 200_000
-_KEPT_CELLS = 10_000_000
+_MOST_DESIGN_CELLS = 2_000_000  # at once; a factor with many levels makes a design far wider than its chunk
 
 
 @dataclass(frozen=True)
@@ -52,10 +52,47 @@ class Selection:
         )
         return used
 
-    def problem(self, design: Design, used: Frame) -> Problem:
-        weights = evaluate(self.weights, used.values, design.learnt) if self.weights else None
-        x = design.matrix(used.values, len(used))
-        return Problem(x, design.response(used.values), weights, design.formula.intercept)
+
+@dataclass(frozen=True)
+class Encoding:
+    """Turns a chunk into the numbers that a model fits."""
+
+    selection: Selection
+    design: Design
+    # A fold's own centres and scales. The response and the weights keep theirs, so that folds' errors can be pooled.
+    relearnt: Learnt | None = None
+
+    @cached_property
+    def _predictors(self) -> Design:
+        return replace(self.design, learnt=self.relearnt) if self.relearnt else self.design
+
+    def rows(self, frame: Frame) -> Frame:
+        """The rows that the model uses."""
+        return self.selection.rows(frame, self.design.learnt)
+
+    def parts(self, used: Frame) -> Iterator[Frame]:
+        """Runs of rows whose design is small enough to hold. None is empty."""
+        size = _MOST_DESIGN_CELLS // len(self.design.coefficients)
+        return (used.take(slice(start, start + size)) for start in range(0, len(used), size))
+
+    def problem(self, used: Frame) -> Problem:
+        """The design matrix, the response and the weights of some used rows."""
+        design, weights = self.design, self.selection.weights
+        return Problem(
+            self._predictors.matrix(used.values, len(used)),
+            design.response(used.values),
+            evaluate(weights, used.values, design.learnt) if weights else None,
+            design.formula.intercept,
+        )
+
+    def no_rows(self) -> Factor:
+        """The factor of no rows."""
+        return Factor.empty(len(self.design.coefficients), self.design.formula.intercept)
+
+    def factor(self, used: Frame) -> Factor:
+        """The factor of any number of used rows."""
+        with np.errstate(all="ignore"):
+            return reduce(Factor.merge, (Factor.of(self.problem(part)) for part in self.parts(used)), self.no_rows())
 
 
 def filtered(frame: Frame, condition: Expression | None, learnt: Learnt) -> Frame:
@@ -68,12 +105,3 @@ def priority(rows: Array, seed: int) -> Array:
     mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return (mixed >> np.uint64(11)) / 2.0**53
-
-
-def kept_share(rows: int, width: int) -> float:
-    """The share of the rows to keep in memory, for plots, quantiles and the statsmodels fit."""
-    return min(1.0, min(KEPT_ROWS, _KEPT_CELLS // max(width, 1)) / max(rows, 1))
-
-
-def sampled(frame: Frame, share: float, seed: int) -> Frame:
-    return frame if share == 1 else frame.take(priority(frame.rows, seed) < share)

@@ -25,11 +25,14 @@ def _trend(axes: Axes, x: Array, y: Array) -> None:
     axes.plot(grid, weights @ y - slopes * centres[:, 0], color=VERMILION)
 
 
-def against_fitted(axes: Axes, fitted: Array, heights: Array, level: float | None, labels: Labels) -> None:
+def against_fitted(
+    axes: Axes, fitted: Array, heights: Array, is_random: Array, level: float | None, labels: Labels
+) -> None:
+    """The trend follows only the random points, as those that were added for being extreme would bend it."""
     if level is not None:
         axes.axhline(level, color=BLACK, linewidth=0.6, linestyle="--")
     points(axes, fitted, heights)
-    _trend(axes, fitted, heights)
+    _trend(axes, fitted[is_random], heights[is_random])
     label_axes(axes, labels)
 
 

@@ -4,6 +4,8 @@ import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from reportgen.arrays import Array
 
 if TYPE_CHECKING:
@@ -35,6 +37,8 @@ WIDE = (4.4, 2.6)
 FONT_SIZE = 8.5
 LEGEND_OUTSIDE = "legend-outside"
 LETTER_WIDTH = 0.056  # inches, on average
+_GRID = 24  # cells across a panel
+_MOST_IN_ISOLATION = 5
 
 Labels = tuple[str, str]  # of the x and the y axis
 
@@ -46,8 +50,24 @@ def series(index: int) -> dict[str, Any]:
 def points(axes: Axes, x: Array, y: Array, colour: str = BLUE, marker: str = "o") -> Any:
     """Rasterised, since a PDF with thousands of vector points takes many seconds to lay out."""
     size, alpha = (4.2, 0.85) if len(x) <= 60 else (3.0, 0.5) if len(x) <= 1000 else (1.8, 0.35)
-    size *= 1 if axes.figure.get_figwidth() > 2 else 0.75  # type: ignore[union-attr]
-    return axes.plot(x, y, marker, color=colour, ms=size, mew=0, alpha=alpha, rasterized=len(x) > 60)[0]
+    scale = 1 if axes.figure.get_figwidth() > 2 else 0.75  # type: ignore[union-attr]
+    cloud = axes.plot(x, y, marker, color=colour, ms=size * scale, mew=0, alpha=alpha, rasterized=len(x) > 60)[0]
+    # The faint dot that suits a cloud would hide a point that is far from it.
+    if len(x) > 1000 and len(alone := _isolated(x, y)):
+        axes.plot(x[alone], y[alone], marker, color=colour, ms=3.0 * scale, mew=0, alpha=0.85, rasterized=True)
+    return cloud
+
+
+def _isolated(x: Array, y: Array) -> Array:
+    """The positions of the points that have few others in their own cell of a grid and in the eight around it."""
+    drawn = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
+    if not len(drawn):
+        return drawn
+    across, up = (((v - v.min()) / (np.ptp(v) or 1) * (_GRID - 1)).round().astype(int) for v in (x[drawn], y[drawn]))
+    counts = np.zeros((_GRID + 2, _GRID + 2))
+    np.add.at(counts, (across + 1, up + 1), 1)
+    nearby = sum(counts[across + right, up + above] for right in range(3) for above in range(3))
+    return np.asarray(drawn[nearby <= _MOST_IN_ISOLATION])
 
 
 def label_axes(axes: Axes, labels: Labels) -> None:

@@ -68,7 +68,7 @@ class Batches:
     def safe_rate(self, scale: float) -> float:
         """No update can move away from its own rows' best weights at a rate below this."""
         lengths = self.weights * np.sum(self.inputs**2, axis=1)
-        return 1 / (scale * float(lengths.max()))
+        return 1 / (scale * longest) if (longest := float(lengths.max())) else math.inf
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
 """Tests of the assumptions, each with the size of what it found."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from reportgen.arrays import Array
-from reportgen.regression.distributions import Test, chi_squared_test, f_test
+from reportgen.regression.distributions import Test, chi_squared_test, f_test, normal_quantiles
 from reportgen.regression.factor import Problem
 from reportgen.regression.fit import Fit
 from reportgen.regression.normality import MOST_FOR_SHAPIRO_WILK, shapiro_wilk
@@ -14,6 +14,7 @@ from reportgen.regression.residuals import ResidualSums, RowMeasures
 
 _WHITE_WORK = 3e9  # rows times squared columns
 _MOST_WHITE_COLUMNS = 500
+_TILT_EVIDENCE = 0.001
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,10 @@ class Diagnostics:
 
 
 def diagnose(fit: Fit, sums: ResidualSums, kept: Problem, measures: RowMeasures, priority: Array) -> Diagnostics:
-    """`priority` ranks the kept rows at random, for a test that takes only so many."""
+    """`kept` are rows drawn at random, and `priority` ranks them at random for a test that takes only so many."""
     if fit.is_perfect:
         return Diagnostics()
     residuals = measures.residuals / fit.sigma
-    centred = residuals - residuals.mean()
-    squares = centred * centred
-    variance = squares.mean() or math.nan
     white, on_fitted = _white(fit, kept, measures)
     return Diagnostics(
         _breusch_pagan(fit, sums),
@@ -50,9 +48,18 @@ def diagnose(fit: Fit, sums: ResidualSums, kept: Problem, measures: RowMeasures,
         _reset(fit, sums),
         sums.totals["steps"] / fit.rss,
         on_fitted,
-        float(np.mean(squares * centred) / variance**1.5),
-        float(np.mean(squares * squares) / variance**2 - 3),
+        *_shape(sums.totals["moments"] / fit.n),
     )
+
+
+def _shape(moments: Array) -> tuple[float, float]:
+    """Skewness and excess kurtosis, from the means of the first four powers."""
+    mean, second, third, fourth = moments.tolist()
+    if (variance := second - mean**2) <= 0:
+        return math.nan, math.nan
+    skew = third - 3 * mean * second + 2 * mean**3
+    tails = fourth - 4 * mean * third + 6 * mean**2 * second - 3 * mean**4
+    return skew / variance**1.5, tails / variance**2 - 3
 
 
 def _explained(gram: Array, cross: Array, scale: Array, tolerance: float = 1e-11) -> tuple[float, int]:
@@ -118,6 +125,22 @@ def _beyond_the_model(fit: Fit, kept: Problem, measures: RowMeasures, columns: A
     return gram - along.T @ projected, cross, np.diag(gram)
 
 
+def in_own_terms(fit: Fit, kept: Problem, measures: RowMeasures) -> RowMeasures:
+    """A random sample's measures, with the residuals of its own fit if the fit to all rows clearly does not suit it.
+
+    A gross error outside the sample tilts the fit, and the tilt would pass for unequal spread or for heavy tails.
+    """
+    residuals = measures.residuals
+    if len(kept) == fit.n or not residuals.any():
+        return measures
+    along = fit.working((residuals * kept.root_weights @ kept.x)[None])[0] @ fit.inverse
+    if chi_squared_test(fit.n * (along @ along) / (residuals @ residuals), fit.rank).p_value > _TILT_EVIDENCE:
+        return measures
+    basis = fit.working(kept.x) @ fit.inverse * kept.root_weights[:, None]
+    tilt = np.linalg.lstsq(basis.T @ basis, residuals @ basis, rcond=1e-10)[0]
+    return replace(measures, residuals=residuals - basis @ tilt)
+
+
 def added_column_gain(fit: Fit, kept: Problem, measures: RowMeasures, columns: Array) -> Array:
     """The share of the residual sum of squares that each column would explain, if it alone were added."""
     gram, cross, lengths = _beyond_the_model(fit, kept, measures, columns)
@@ -129,6 +152,13 @@ def grouping_gain(fit: Fit, kept: Problem, measures: RowMeasures, indicators: Ar
     """The share that these columns would explain together, and their degrees of freedom."""
     explained, rank = _explained(*_beyond_the_model(fit, kept, measures, indicators), tolerance=1e-8)
     return explained / float(measures.residuals @ measures.residuals), rank
+
+
+def normal_scores(values: Array, stands_for: Array) -> tuple[Array, Array]:
+    """The points of a Q-Q plot: normal quantiles, and the sorted values, each at the rank it has among all rows."""
+    order = np.argsort(values)
+    counts = stands_for[order]
+    return normal_quantiles((np.cumsum(counts) - counts / 2) / counts.sum()), values[order]
 
 
 def spread_by_fifth(measures: RowMeasures, along: Array) -> Array:

@@ -65,6 +65,12 @@ class Factor:
         return Factor(triangle(np.vstack(parts)), shift, problem.intercept, len(problem), log_weights)
 
     @staticmethod
+    def empty(coefficients: int, intercept: bool) -> "Factor":
+        """The factor of no rows, which changes nothing in a merge."""
+        width = coefficients + (1 if intercept else 2)
+        return Factor(np.zeros((width, width)), np.zeros(width), intercept, 0, 0.0)
+
+    @staticmethod
     def merged(factors: Iterator["Factor"] | Sequence["Factor"]) -> "Factor":
         return reduce(Factor.merge, factors)
 
@@ -84,6 +90,15 @@ class Factor:
         """The factor of a model with only these columns of x, not counting the intercept's."""
         chosen = [0, *(column + (not self.intercept) for column in columns), len(self.r) - 1]
         return Factor(triangle(self.r[:, chosen]), self.shift[chosen], intercept, self.n, self.log_weights)
+
+    def squared_error(self, columns: Array, coefficients: Array, origin: Array) -> float:
+        """Σw·e² for these coefficients of some columns of x. They predict y − origin from x − origin.
+
+        `origin` has a value for each column of x, zero for the intercept's, and then one for y.
+        """
+        matrix = self.shifted_to(origin) if self.intercept else self.shifted_to(np.append(0, origin))[:, 1:]
+        errors = matrix[:, -1] - matrix[:, columns] @ coefficients
+        return float(errors @ errors)
 
     @property
     def weight(self) -> float:
@@ -105,6 +120,12 @@ class Factor:
         if self.intercept:
             return self.r, self.shift
         return self.shifted_to(np.zeros_like(self.shift))[:, 1:], np.zeros(len(self.shift) - 1)
+
+
+def merge_each(earlier: Sequence[Factor], later: Sequence[Factor]) -> list[Factor]:
+    """Merges two chunks' lists of factors, place by place."""
+    with np.errstate(all="ignore"):  # an undefined value spoils only its own factor
+        return [first.merge(second) for first, second in zip(earlier, later, strict=True)]
 
 
 def triangle(matrix: Array) -> Array:

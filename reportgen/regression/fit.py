@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.arrays import Array
-from reportgen.regression.factor import Factor, Problem, triangle
+from reportgen.regression.factor import Factor, triangle
 from reportgen.regression.refinement import ExactSums
 
 EPSILON = float(np.finfo(float).eps)
@@ -124,8 +124,11 @@ class Fit:
     def predict(self, rows: Array) -> Array:
         return self.working(rows) @ self.theta + rows[:, 0] * self.shift[-1]
 
-    def residuals(self, problem: Problem) -> Array:
-        return (problem.y - self.shift[-1]) - self.working(problem.x) @ self.theta
+    @cached_property
+    def mean_residual(self) -> float:
+        """Weighted. Only a model with no intercept can leave one."""
+        means = self.factor.means
+        return 0.0 if self.intercept else float(means[-1] - means[self.kept] @ self.theta)
 
     def is_estimable(self, rows: Array) -> Array:
         """Whether each contrast has the same value whichever redundant columns are dropped."""
@@ -134,7 +137,7 @@ class Fit:
         shifted = self.shifted(rows)
         gap = shifted[:, self.redundant] - shifted[:, self.kept] @ self.aliases
         lengths = np.linalg.norm(self.r, axis=0)
-        reach = np.abs(shifted[:, self.kept] / lengths).max(axis=1, keepdims=True)
+        reach = np.abs(shifted[:, self.kept] / lengths).max(axis=1, keepdims=True, initial=0)
         scale = reach * (lengths @ np.abs(self.aliases)) + np.abs(rows[:, self.redundant])
         return np.all(np.abs(gap) <= 1e-7 * scale, axis=1)
 

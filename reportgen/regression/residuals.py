@@ -27,7 +27,7 @@ class RowMeasures:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def take(self, which: Array) -> "RowMeasures":
+    def take(self, which: Array | slice) -> "RowMeasures":
         return RowMeasures(*(getattr(self, field.name)[which] for field in fields(self)))
 
     @staticmethod
@@ -146,7 +146,10 @@ def _totals(fit: Fit, problem: Problem, measures: RowMeasures, basis: Array, q: 
     fitted = (measures.fitted - fit.shift[-1]) / math.sqrt(fit.tss / fit.factor.weight)
     squared = fitted * fitted * problem.root_weights
     powers = np.array([squared, squared * fitted, residuals])
+    deviations = (residuals - fit.mean_residual * math.sqrt(fit.factor.weight / fit.n)) / unit
+    spread = deviations * deviations
     totals = {
+        "moments": np.array([deviations.sum(), spread.sum(), spread @ deviations, spread @ spread]),
         "press": np.sum((residuals / slack) ** 2),
         "q_powers": powers @ q,
         "powers": powers @ powers.T,

@@ -72,5 +72,11 @@ class Surface:
         weights[0] += self.centres @ coefficients
         return weights
 
+    def squared_error(self, weights: Array, rows: Factor) -> float:
+        """Σw·e² of these weights on other rows."""
+        origin = np.zeros(len(rows.means))
+        origin[self.kept] = self.centres
+        return rows.squared_error(self.kept, weights / self.spreads, origin)
+
     def inputs(self, problem: Problem) -> Array:
         return np.ascontiguousarray((problem.x[:, self.kept] - self.centres) / self.spreads)

@@ -1,17 +1,16 @@
 """Choosing a learning rate and momentum, from the curvature of the loss or by cross-validation."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.arrays import Array
 from reportgen.regression.descent import Batches, Plan, descend
 from reportgen.regression.factor import Factor, Problem
 from reportgen.regression.fit import solve
+from reportgen.regression.folds import Errors, Fold
 from reportgen.regression.surface import Surface
-from reportgen.regression.validation import assign_folds, rmse, training_factors
 
 TRIAL_STEPS = 100
 DEFAULT_FOLDS = 5
@@ -76,20 +75,26 @@ def telling_rates(surface: Surface) -> list[float]:
 
 
 def cross_validate(
-    problem: Problem, surface: Surface, standardise: bool, plan: Plan, rates: Sequence[float], folds: int, seed: int
+    folds: Iterable[tuple[Fold, Problem | None]], whole: Surface, standardise: bool, plan: Plan, rates: Sequence[float]
 ) -> list[Trial]:
-    assigned = assign_folds(len(problem), folds, seed)
-    errors = np.empty((len(rates), len(problem)))
+    """The held-out error of each rate. For mini-batches, each fold comes with the training rows to draw them from."""
+    totals = [Errors()] * len(rates)
     plan = replace(plan, steps=trial_steps(plan), exact=True)
-    for fold, factor in enumerate(training_factors(problem, assigned)):
-        test = assigned == fold
-        own, fold_plan = _on_fold(problem, test, factor, surface, standardise, plan)
-        inputs = own.inputs(problem.take(test))
-        for row, rate in zip(errors, rates, strict=True):
-            run = descend(own, replace(fold_plan, rate=rate))
-            row[test] = np.nan if run.status == "diverged" else problem.y[test] - inputs @ run.path[-1]
-    scores = (math.nan if np.isnan(row).any() else rmse(row, problem.weights) for row in errors)
-    return [Trial(rate, score) for rate, score in zip(rates, scores, strict=True)]
+    for fold, rows in folds:
+        surface, own = _on_fold(fold.training, rows, whole, standardise, plan)
+        for index, rate in enumerate(rates):
+            totals[index] += _held_out_errors(surface, replace(own, rate=rate), fold.held_out)
+    return [Trial(rate, total.rmse) for rate, total in zip(rates, totals, strict=True)]
+
+
+def _held_out_errors(surface: Surface, plan: Plan, held_out: Factor) -> Errors:
+    weights = plan.start
+    if len(weights):  # there are none to learn if every term is zero in the training rows
+        run = descend(surface, plan)
+        if run.status == "diverged":
+            return Errors(math.nan, held_out.weight)
+        weights = run.path[-1]
+    return Errors(surface.squared_error(weights, held_out), held_out.weight)
 
 
 def best_rate(trials: Sequence[Trial], surface: Surface, plan: Plan) -> float:
@@ -103,10 +108,10 @@ def trial_steps(plan: Plan) -> int:
 
 
 def _on_fold(
-    problem: Problem, test: Array, factor: Factor, whole: Surface, standardise: bool, plan: Plan
+    factor: Factor, rows: Problem | None, whole: Surface, standardise: bool, plan: Plan
 ) -> tuple[Surface, Plan]:
     """The training rows' own loss and scaling. They may lack a rare level, and so a column."""
     kept = np.intersect1d(whole.kept, solve(factor).kept)
     surface = Surface.of(factor, kept, standardise, whole.scale)
-    batches = plan.batches and Batches.of(surface, problem.take(~test), plan.batches.size, plan.batches.seed)
+    batches = Batches.of(surface, rows, plan.batches.size, plan.batches.seed) if plan.batches and rows else None
     return surface, replace(plan, start=plan.start[np.isin(whole.kept, kept)], batches=batches)

@@ -98,8 +98,8 @@ def _tests(result: ModelResult, context: Context) -> str:
     parts.append(f"Durbin–Watson {fixed(found.durbin_watson, 2)}{order}")
     return joined(
         f"{bold('Tests.')} {'; '.join(parts)}.",
-        sample_note(min(MOST_FOR_SHAPIRO_WILK, len(model.kept)), model.fit.n, "Shapiro–Wilk uses"),
-        sample_note(len(model.kept), model.fit.n, "White’s test and the sizes given above use"),
+        sample_note(min(MOST_FOR_SHAPIRO_WILK, model.sample.random), model.fit.n, "Shapiro–Wilk uses"),
+        sample_note(model.sample.random, model.fit.n, "White’s test and the sizes of curvature and spread use"),
         context.once(
             "large", "With this many rows a test can detect departures too small to matter, so the findings go by size."
         )

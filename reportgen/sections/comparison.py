@@ -9,7 +9,7 @@ from reportgen.analysis.readings import is_grouping
 from reportgen.document import Block, Figure, Panel, Paragraph, Section, Table, code, italic, reference
 from reportgen.figures import fit_plots
 from reportgen.figures.style import MAIN
-from reportgen.sections.context import Context, joined, sample_note
+from reportgen.sections.context import Context, joined, points_note
 from reportgen.sections.fit_figures import curve_along, on_data_scale, response_axis
 from reportgen.wording import digits
 from reportgen.wording.differences import f_clause
@@ -199,15 +199,15 @@ def _shared_curves(context: Context) -> list[Block]:
         return []
     models = [result.model for result in group[:8]]
     curves = [curve_along(model, words.outcome(model.formula.response), column, model.name) for model in models]
-    first, shown = models[0], context.plotted(models[0].kept)
+    first, points = models[0], models[0].sample.points()
     data = (
-        first.kept.values[column][shown],
-        on_data_scale(words.outcome(first.formula.response), first.problem.y[shown]),
+        first.kept.values[column][points.positions],
+        on_data_scale(words.outcome(first.formula.response), first.problem.y[points.positions]),
     )
     alt = f"The fitted curves of {listed([model.name for model in models])} over the data."
     caption = (
         f"The models that use only {words.of(column).the}. Curves differ most where the data are thin."
-        + sample_note(len(shown), first.fit.n)
+        + points_note(points)
     )
     return [
         Figure(

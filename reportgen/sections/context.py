@@ -1,16 +1,12 @@
 """What the sections share while a report is written."""
 
-import numpy as np
-
 from reportgen.analysis.model import ModelResult
 from reportgen.analysis.run import Analysis
-from reportgen.analysis.selection import priority
-from reportgen.arrays import Array
-from reportgen.data.dataset import Frame
+from reportgen.analysis.sampling import Points
 from reportgen.wording import digits
+from reportgen.wording.grammar import counted, when
 from reportgen.wording.vocabulary import Vocabulary
 
-MOST_POINTS = 5_000
 _MOST_FULL_MODELS = 3
 
 
@@ -48,17 +44,18 @@ class Context:
     def in_full(self, result: ModelResult) -> bool:
         return len(self.results) <= _MOST_FULL_MODELS or result in self.featured
 
-    def plotted(self, frame: Frame, most: int = MOST_POINTS) -> Array:
-        """The positions of the rows to draw."""
-        if len(frame) <= most:
-            return np.arange(len(frame))
-        return np.sort(np.argpartition(priority(frame.rows, self.spec.seed), most)[:most])
+
+def sample_note(random: int, total: int, what: str, added: int = 0) -> str:
+    """A sentence to append, which says that only a sample is used. It is empty if all rows are."""
+    if random + added >= total:
+        return ""
+    more = when(added, f", and {counted(added, 'row')} added for being extreme or rare")
+    return f" {what} a random sample of {digits.count(random)} of the {digits.count(total)} rows{more}."
 
 
-def sample_note(shown: int, total: int, what: str = "Points are") -> str:
-    return (
-        f" {what} a random sample of {digits.count(shown)} of the {digits.count(total)} rows." if shown < total else ""
-    )
+def points_note(points: Points) -> str:
+    """The same, for a caption."""
+    return sample_note(points.random, points.total, "Points are", points.added)
 
 
 def joined(*sentences: str) -> str:

@@ -57,7 +57,8 @@ def cross_check(context: Context) -> Section:
         f"The classical standard errors agree to {counted(int(min(errors)), 'digit')}." if errors else "",
         when(
             sampled,
-            f"With this many rows, statsmodels fits a random sample ({listed(sampled)}) and is compared with least "
+            f"With this many rows, statsmodels fits a random sample with the extreme and rare rows added "
+            f"({listed(sampled)}), each row weighted by how many it stands for. It is compared with least "
             "squares on that sample; on all rows, the residuals are checked to be orthogonal to the predictors.",
         ),
         "This checks the arithmetic, not whether the model is a good one.",

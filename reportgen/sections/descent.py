@@ -19,7 +19,7 @@ from reportgen.document import (
     sup,
 )
 from reportgen.regression.tuning import trial_steps
-from reportgen.sections.context import Context, joined, sample_note
+from reportgen.sections.context import Context, joined
 from reportgen.sections.descent_figures import drawn, progress_figure, rates_figure
 from reportgen.sections.explorer import explorer
 from reportgen.wording import digits
@@ -211,7 +211,10 @@ def _trials(result: ModelResult, context: Context) -> Table | None:
     ]
     note = joined(
         f"Each rate runs for {counted(trial_steps(descent.run.plan), 'step')} on each fold’s training rows.",
-        sample_note(len(model.kept), model.fit.n, "The folds are of"),
+        when(
+            model.is_sampled and descent.run.plan.batches,
+            "The updates use a sample of them; the errors are of all rows.",
+        ),
     )
     return Table(
         context.key(result, "trials"),

@@ -9,7 +9,7 @@ from reportgen.document import Figure, Panel, plain
 from reportgen.figures import descent_plots
 from reportgen.figures.style import HALF
 from reportgen.regression.descent import Run
-from reportgen.sections.context import Context, sample_note
+from reportgen.sections.context import Context, points_note, sample_note
 from reportgen.wording.descent import behaviour, ending, loss_axis
 from reportgen.wording.digits import precise, short
 from reportgen.wording.grammar import listed, when
@@ -54,9 +54,9 @@ def drawn(result: ModelResult, context: Context) -> list[Figure]:
     caption = f"The loss against one weight{others}. Each step follows the tangent (dashed) {course} (×), {least}."
     panels = [_parabola(result, alt)]
     if fit.rank - fit.intercept == 1:
-        shown = context.plotted(result.model.kept)
-        panels.append(_lines(result, shown, context, alt))
-        caption += " Beside it, the line after each number of steps." + sample_note(len(shown), fit.n)
+        points = result.model.sample.points()
+        panels.append(_lines(result, points.positions, context, alt))
+        caption += " Beside it, the line after each number of steps." + points_note(points)
     figures = [Figure("parabola", caption, panels)]
     if fit.rank > 1:
         over = "both weights" if fit.rank == 2 else "the two slopes, with the intercept at its best value"
@@ -169,7 +169,8 @@ def rates_figure(result: ModelResult, context: Context) -> Figure | None:
 
 def _sampled(result: ModelResult) -> str:
     model = result.model
-    return sample_note(len(model.kept), model.fit.n, "The updates use") if result.descent.run.plan.batches else ""
+    note = sample_note(model.sample.random, model.fit.n, "The updates use", model.sample.added)
+    return note if result.descent.run.plan.batches else ""
 
 
 def progress_figure(result: ModelResult, context: Context) -> Figure | None:

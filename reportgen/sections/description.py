@@ -2,31 +2,29 @@
 
 import numpy as np
 
-from reportgen.analysis.overview import Overview
+from reportgen.analysis.overview import MOST_DESCRIBED, MOST_HISTOGRAMS, Overview
+from reportgen.analysis.sampling import MOST_POINTS
 from reportgen.arrays import Array
 from reportgen.document import Block, Figure, Panel, Paragraph, Table, code, italic, plain, reference
 from reportgen.figures import data_plots
 from reportgen.figures.data_plots import Distribution
 from reportgen.figures.style import FULL_WIDTH
-from reportgen.sections.context import MOST_POINTS, Context, joined, sample_note
+from reportgen.sections.context import Context, joined, points_note, sample_note
 from reportgen.wording import digits
 from reportgen.wording.digits import NBSP
 from reportgen.wording.grammar import counted, in_quotes, listed, when
 
 _MOST_IN_MATRIX = 4
-_MOST_HISTOGRAMS = 16
 _MOST_IN_MAP = 24
-_MOST_DESCRIBED = 40
 
 
 def description(context: Context) -> list[Block]:
     overview = context.analysis.overview
     numeric = list(overview.moments)
-    varied = [name for name in numeric if len(values := overview.present(name)) and np.ptp(values) > 0]
-    correlations = overview.correlations(varied) if varied else np.empty((0, 0))
+    varied, correlated, correlations = list(overview.varied), list(overview.correlated), overview.correlations
     text = joined(
         when(numeric, f"{reference('numbers')} describes the numeric variables."),
-        _strongest(varied, correlations, context),
+        _strongest(correlated, correlations, context),
         *_categories(context),
     )
     blocks: list[Block] = [Paragraph(text), _table(numeric, context)] if numeric else [Paragraph(text)]
@@ -34,14 +32,13 @@ def description(context: Context) -> list[Block]:
         return [*blocks, _scatter_matrix(varied, correlations, context)]
     if varied:
         blocks.append(_histograms(varied, context))
-    return [*blocks, _correlation_map(varied, correlations, context)] if len(varied) > 1 else blocks
+    return [*blocks, _correlation_map(correlated, correlations, context)] if len(varied) > 1 else blocks
 
 
 def _table(names: list[str], context: Context) -> Table:
     overview, rows = context.analysis.overview, []
-    for name in names[:_MOST_DESCRIBED]:
-        moments, quantity, values = overview.moments[name], context.words.of(name), overview.present(name)
-        median = float(np.median(values)) if len(values) else np.nan
+    for name in names[:MOST_DESCRIBED]:
+        moments, quantity, median = overview.moments[name], context.words.of(name), overview.median(name)
         mean, sd, *others = digits.together(moments.mean, moments.sd, moments.low, median, moments.high, digits=3)
         meaning = quantity.axis if quantity.label else quantity.axis.removeprefix(name).strip(" ()")
         rows.append([code(name), meaning, digits.count(moments.n), mean, sd, *others])
@@ -59,15 +56,15 @@ def _table(names: list[str], context: Context) -> Table:
     if not has_meanings:
         header, *rows = ([row[0], *row[2:]] for row in (header, *rows))
     note = joined(
-        sample_note(len(overview.kept), overview.n, "Medians are from"),
-        when(len(names) > _MOST_DESCRIBED, f"The first {_MOST_DESCRIBED} of {len(names)} variables are shown."),
+        sample_note(overview.sample.random, overview.n, "Medians are from"),
+        when(len(names) > MOST_DESCRIBED, f"The first {MOST_DESCRIBED} of {len(names)} variables are shown."),
     )
     return Table("numbers", "The numeric variables.", header, rows, note, text_columns=1 + has_meanings)
 
 
 def _categories(context: Context) -> list[str]:
     sentences = []
-    for name, counts in list(context.analysis.overview.level_counts.items())[:_MOST_HISTOGRAMS]:
+    for name, counts in list(context.analysis.overview.level_counts.items())[:MOST_HISTOGRAMS]:
         quantity, column = context.words.of(name), context.analysis.data.columns[name]
         if column.levels is not None:
             common = sorted(counts) if len(counts) <= 8 else [value for value, _ in counts.most_common(3)]
@@ -88,55 +85,45 @@ def _strongest(names: list[str], correlations: Array, context: Context) -> str:
     sizes = np.triu(np.nan_to_num(np.abs(correlations)), 1)
     if len(names) < 2 or not sizes.any():
         return ""
-    sample = "In a random sample of the rows, the" if context.analysis.overview.is_sampled else "The"
     if len(names) == 2:
-        return f"{sample} correlation of {code(names[0])} with {code(names[1])} is {pair(0, 1)}."
+        return f"The correlation of {code(names[0])} with {code(names[1])} is {pair(0, 1)}."
+    is_all = len(names) == len(context.analysis.overview.varied)
+    others = "the others" if is_all else f"the {len(names) - 1} most correlated with it"
     top = int(sizes[0].argmax())
     first, second = np.unravel_index(sizes[1:].argmax(), sizes[1:].shape)
     return (
-        f"{sample} strongest correlation with {code(names[0])} is that of {code(names[top])} ({pair(0, top)}), "
+        f"The strongest correlation with {code(names[0])} is that of {code(names[top])} ({pair(0, top)}), "
         "and the strongest "
-        f"among the others is between {code(names[first + 1])} and {code(names[second])} "
+        f"among {others} is between {code(names[first + 1])} and {code(names[second])} "
         f"({pair(int(first) + 1, int(second))})."
     )
 
 
 def _distribution(name: str, label: str, overview: Overview) -> Distribution:
-    values = overview.present(name)
-    low, high = float(values.min()), float(values.max())
-    bins = int(np.clip(2 * len(values) ** (1 / 3), 4, 30))
-    if high - low < 2 * bins and np.all(values % 1 == 0):
-        bins = int(high - low) + 1
-    counts = np.bincount(np.minimum((values - low) / (high - low) * bins, bins - 1).astype(int), minlength=bins)
+    low, high = overview.moments[name].low, overview.moments[name].high
     figures = 3 + max(0, int(np.log10(max(abs(low), abs(high)) / (high - low))))
     ends = [plain(digits.short(end, min(figures, 8), group=abs(end) >= 1e4)) for end in (low, high)]
-    return Distribution(label, counts, (ends[0], ends[1]))
+    return Distribution(label, overview.histogram(name), (ends[0], ends[1]))
 
 
 def _scatter_matrix(names: list[str], correlations: Array, context: Context) -> Figure:
     overview = context.analysis.overview
-    shown = context.plotted(overview.kept, MOST_POINTS // (len(names) - 1))
-    scaled = np.array(
-        [
-            (overview.kept.values[name][shown] - overview.present(name).min()) / np.ptp(overview.present(name))
-            for name in names
-        ]
-    )
+    points = overview.sample.points(MOST_POINTS // (len(names) - 1))
+    values, moments = overview.sample.frame.take(points.positions).values, overview.moments
+    scaled = np.array([(values[name] - moments[name].low) / (moments[name].high - moments[name].low) for name in names])
     labels = [context.words.axis(name) if len(names) == 2 else name for name in names]
     distributions = [_distribution(name, label, overview) for name, label in zip(names, labels, strict=True)]
     size = {2: (4.0, 2.8), 3: (4.8, 3.4), 4: (FULL_WIDTH, 4.0)}[len(names)]
     alt = f"Scatter matrix of {listed(names)}. {plain(_strongest(names, correlations, context))}"
     caption = "Each variable’s distribution (diagonal), each pair’s scatter (below) and its correlation (above)."
-    caption += sample_note(len(shown), overview.n) + sample_note(
-        len(overview.kept), overview.n, "Histograms and correlations use"
-    )
+    caption += points_note(points) + sample_note(overview.sample.random, overview.n, "The bars count")
     return Figure(
         "pairs", caption, [Panel(data_plots.scatter_matrix, (distributions, scaled, correlations), size, alt)]
     )
 
 
 def _histograms(names: list[str], context: Context) -> Figure:
-    overview, shown = context.analysis.overview, names[:_MOST_HISTOGRAMS]
+    overview, shown = context.analysis.overview, names[:MOST_HISTOGRAMS]
     halves = [shown[: (len(shown) + 1) // 2], shown[(len(shown) + 1) // 2 :]]
     height = 0.8 * ((len(halves[0]) + 1) // 2) if len(shown) > 1 else 1.5
     panels = [
@@ -151,11 +138,10 @@ def _histograms(names: list[str], context: Context) -> Figure:
     ]
     which = f"the first {len(shown)} variables" if len(shown) < len(names) else "each numeric variable"
     caption = f"The distribution of {which}, from its smallest value to its largest."
-    return Figure("histograms", caption + sample_note(len(overview.kept), overview.n, "They use"), panels)
+    return Figure("histograms", caption + sample_note(overview.sample.random, overview.n, "The bars count"), panels)
 
 
 def _correlation_map(names: list[str], correlations: Array, context: Context) -> Figure:
-    overview = context.analysis.overview
     chosen = np.sort(np.argsort(-np.nan_to_num(np.abs(correlations[0])), kind="stable")[:_MOST_IN_MAP])
     size = (min(FULL_WIDTH, 1.2 + 0.42 * len(chosen)), min(3.4, 0.19 * len(chosen)))
     arguments = ([names[index] for index in chosen], correlations[np.ix_(chosen, chosen)])
@@ -170,4 +156,4 @@ def _correlation_map(names: list[str], correlations: Array, context: Context) ->
         size,
         f"Correlation map. {plain(_strongest(names, correlations, context))}",
     )
-    return Figure("correlations", caption + which + sample_note(len(overview.kept), overview.n, "They use"), [panel])
+    return Figure("correlations", caption + which, [panel])

@@ -4,7 +4,7 @@ import numpy as np
 
 from reportgen.analysis.model import ModelResult
 from reportgen.document import Explorer
-from reportgen.sections.context import Context, joined, sample_note
+from reportgen.sections.context import Context, joined, points_note
 from reportgen.sections.descent_figures import term_axis, weight_axis, window
 
 _MOST_POINTS = 600
@@ -12,8 +12,8 @@ _MOST_POINTS = 600
 
 def explorer(result: ModelResult, context: Context) -> Explorer:
     model, descent, surface = result.model, result.descent, result.descent.surface
-    shown, plan = context.plotted(model.kept, _MOST_POINTS), descent.run.plan
-    part = model.problem.take(shown)
+    points, plan = model.sample.points(_MOST_POINTS), descent.run.plan
+    part = model.problem.take(points.positions)
     data = {
         "a": surface.a,
         "target": surface.target,
@@ -37,6 +37,6 @@ def explorer(result: ModelResult, context: Context) -> Explorer:
     }
     introduction = joined(
         f"Move the dials to fit {model.name} by hand, or let descent do it. Each step here uses all rows.",
-        sample_note(len(shown), model.fit.n),
+        points_note(points),
     )
     return Explorer(introduction, {key: np.asarray(value).tolist() for key, value in data.items()})

@@ -12,7 +12,7 @@ from reportgen.figures.fit_plots import Curve
 from reportgen.figures.style import MAIN, THIRD, WIDE
 from reportgen.formula.expression import Name, columns_in
 from reportgen.regression.distributions import t_critical
-from reportgen.sections.context import Context, sample_note
+from reportgen.sections.context import Context, points_note
 from reportgen.wording import digits
 from reportgen.wording.grammar import listed, when
 from reportgen.wording.interpretation import Interpreter, figures_to_tell
@@ -97,7 +97,8 @@ def _alt(result: ModelResult, context: Context, column: str) -> str:
 
 def _one_curve(result: ModelResult, reading: Reading, context: Context) -> Figure:
     model, words, column = result.model, context.words, reading.column
-    outcome, shown = words.outcome(model.formula.response), context.plotted(model.kept)
+    outcome, points = words.outcome(model.formula.response), model.sample.points()
+    shown = points.positions
     x, y = model.kept.values[column][shown], model.problem.y[shown]
     is_alone = len(model.formula.predictors) == 1
     if not is_alone:
@@ -127,14 +128,13 @@ def _one_curve(result: ModelResult, reading: Reading, context: Context) -> Figur
         MAIN,
         _alt(result, context, column),
     )
-    return Figure(
-        context.key(result, "fit" if is_alone else "shape"), caption + sample_note(len(shown), model.fit.n), [panel]
-    )
+    return Figure(context.key(result, "fit" if is_alone else "shape"), caption + points_note(points), [panel])
 
 
 def _curve_per_setting(result: ModelResult, column: str, partner: str, context: Context) -> Figure:
     model, words = result.model, context.words
-    outcome, shown = words.outcome(model.formula.response), context.plotted(model.kept)
+    outcome, points = words.outcome(model.formula.response), model.sample.points()
+    shown = points.positions
     x, y = model.kept.values[column], on_data_scale(outcome, model.problem.y)
     grouped, curves = is_grouping(model, partner), []
     for setting in settings_of(model, partner, _MOST_GROUPS):
@@ -168,9 +168,7 @@ def _curve_per_setting(result: ModelResult, column: str, partner: str, context: 
     )
     rest = ", with the other predictors at their means or reference levels" if len(model.formula.predictors) > 2 else ""
     parallel = "" if any(r.partner for r in result.readings) or outcome.log_base else " The model makes them parallel."
-    caption = f"The fitted values at {which} of {words.of(partner).the}{rest}.{parallel}" + sample_note(
-        len(shown), model.fit.n
-    )
+    caption = f"The fitted values at {which} of {words.of(partner).the}{rest}.{parallel}" + points_note(points)
     return Figure(
         context.key(result, "shape"),
         caption,
@@ -181,11 +179,9 @@ def _curve_per_setting(result: ModelResult, column: str, partner: str, context: 
 def _group_means(result: ModelResult, context: Context) -> Figure:
     model, words = result.model, context.words
     (column,) = model.formula.predictors
-    outcome, settings, shown = (
-        words.outcome(model.formula.response),
-        settings_of(model, column, _MOST_ROWS),
-        context.plotted(model.kept),
-    )
+    outcome, settings = words.outcome(model.formula.response), settings_of(model, column, _MOST_ROWS)
+    points = model.sample.points()
+    shown = points.positions
     means = np.array([(e.value, e.low, e.high) for e in model.at([{column: setting} for setting in settings])])
     matches = model.kept.values[column][shown, None] == np.array(settings)
     drawn = matches.any(axis=1)
@@ -193,8 +189,8 @@ def _group_means(result: ModelResult, context: Context) -> Figure:
     names = [plain(words.of(column).value(setting)).strip("“”") for setting in settings]
     arguments = (names, data, on_data_scale(outcome, means), (response_axis(outcome), words.axis(column)))
     which = "each level" if drawn.all() else f"the {_MOST_ROWS} most common levels"
-    caption = f"The fitted value at {which}, with its {words.level} confidence interval, over the data." + sample_note(
-        len(shown), model.fit.n
+    caption = f"The fitted value at {which}, with its {words.level} confidence interval, over the data." + points_note(
+        points
     )
     size = (WIDE[0], min(3.0, max(1.5, 0.6 + 0.3 * len(names))))
     return Figure(
@@ -254,7 +250,8 @@ def added_variable_figure(result: ModelResult, context: Context) -> Figure | Non
     ]
     if len(model.formula.predictors) < 2 or not alone or fit.is_perfect:
         return None
-    shown = context.plotted(model.kept, 2000)
+    points = model.sample.points(2000)
+    shown = points.positions
     part, response = model.problem.take(shown), context.words.outcome(model.formula.response).own.symbol
     basis = fit.working(part.x) @ fit.inverse * part.root_weights[:, None]
     panels = []
@@ -285,6 +282,4 @@ def added_variable_figure(result: ModelResult, context: Context) -> Figure | Non
         "so its line’s slope is the coefficient; look for a few points that carry the line.",
     )
     which = when(len(panels) < len(alone), f" for the {len(panels)} strongest numeric predictors")
-    return Figure(
-        context.key(result, "added"), f"Added-variable plots{which}.{meaning}" + sample_note(len(shown), fit.n), panels
-    )
+    return Figure(context.key(result, "added"), f"Added-variable plots{which}.{meaning}" + points_note(points), panels)

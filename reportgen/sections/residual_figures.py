@@ -7,16 +7,16 @@ from reportgen.analysis.model import ModelResult
 from reportgen.document import Figure, Panel, plain
 from reportgen.figures import residual_plots
 from reportgen.figures.style import HALF, QUARTER
-from reportgen.regression.distributions import normal_quantiles
-from reportgen.sections.context import Context, sample_note
+from reportgen.regression.diagnostics import normal_scores
+from reportgen.sections.context import Context, points_note
 from reportgen.wording.findings import message
 
 
 def residual_figures(result: ModelResult, context: Context) -> list[Figure]:
     model, fit, in_full = result.model, result.model.fit, context.in_full(result)
-    shown = context.plotted(model.kept, 5000 if in_full else 1500)
-    measures = model.measures.take(shown)
-    measures = measures.take(measures.leverage < 1)
+    points = model.sample.points(5000 if in_full else 1500)
+    has_residual = model.measures.leverage[points.positions] < 1
+    measures, is_random = model.measures.take(points.positions[has_residual]), points.is_random[has_residual]
     standardised, unusual = measures.standardised(fit), model.sums.unusual
     cooks = np.nan_to_num(unusual.cooks_distance(fit))
     named = [
@@ -28,7 +28,7 @@ def residual_figures(result: ModelResult, context: Context) -> list[Figure]:
     unit = f" ({own.unit})" if own.unit and in_full else ""
     fitted, scaled = f"Fitted value{unit}", "Standardised residual" if in_full else "Std. residual"
     residual = "Weighted residual" if model.is_weighted else f"Residual{unit}"
-    expected = normal_quantiles((np.arange(len(standardised)) + 0.5) / len(standardised))
+    expected, ordered = normal_scores(standardised, points.stands_for[has_residual])
     seen = {
         type(x.facts): plain(message(x.facts, result, context.words).seen)
         for x in context.analysis.own_findings[result]
@@ -39,21 +39,21 @@ def residual_figures(result: ModelResult, context: Context) -> list[Figure]:
         for draw, arguments, title, kind, fault in (
             (
                 residual_plots.against_fitted,
-                (measures.fitted, measures.residuals, 0.0, (fitted, residual)),
+                (measures.fitted, measures.residuals, is_random, 0.0, (fitted, residual)),
                 "Residuals against fitted values",
                 f.Curvature,
                 "curvature",
             ),
             (
                 residual_plots.quantiles,
-                (expected, np.sort(standardised), ("Normal quantile", scaled)),
+                (expected, ordered, ("Normal quantile", scaled)),
                 "Normal Q-Q plot",
                 f.HeavyTails,
                 "heavy tails",
             ),
             (
                 residual_plots.against_fitted,
-                (measures.fitted, np.sqrt(np.abs(standardised)), None, (fitted, f"√|{scaled}|")),
+                (measures.fitted, np.sqrt(np.abs(standardised)), is_random, None, (fitted, f"√|{scaled}|")),
                 "Scale-location plot",
                 f.UnequalSpread,
                 "unequal spread",
@@ -67,7 +67,7 @@ def residual_figures(result: ModelResult, context: Context) -> list[Figure]:
             ),
         )
     ]
-    note, key = sample_note(len(shown), fit.n), context.key(result, "residuals")
+    note, key = points_note(points), context.key(result, "residuals")
     if not in_full:
         return [
             Figure(

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from reportgen.analysis.comparison import Single
+from reportgen.analysis.singles import MOST_DRAWN, POINTS_DRAWN, Single
 from reportgen.document import Block, Figure, Panel, Paragraph, Section, Table, code, italic, reference
 from reportgen.figures import fit_plots
 from reportgen.figures.style import QUARTER, THIRD
 from reportgen.formula.expression import evaluate, variable_name
-from reportgen.sections.context import Context, sample_note
+from reportgen.sections.context import Context, points_note
 from reportgen.wording import digits
 from reportgen.wording.digits import fixed
 from reportgen.wording.grammar import capitalised, counted, number_word, when
 from reportgen.wording.whole_model import R_SQUARED
 
-_MOST_PANELS = 12
+_MOST_LISTED = 100
 
 
 def each_predictor(context: Context) -> Section | None:
@@ -39,8 +39,13 @@ def each_predictor(context: Context) -> Section | None:
         any(s.inference.fit.width > 2 for s in singles),
         f" A category with several levels has no single slope; its {italic('p')} is that of the joint test.",
     )
-    table = Table("singles", "One simple regression per predictor.", header, [_row(single) for single in singles], note)
-    blocks: list[Block] = [Paragraph(text), table, *_figure(singles, response.symbol, context)]
+    note += when(
+        len(singles) > _MOST_LISTED,
+        f" The closest {_MOST_LISTED} of {digits.count(len(singles))} are shown; the JSON format has them all.",
+    )
+    rows = [_row(single) for single in singles[:_MOST_LISTED]]
+    table = Table("singles", "One simple regression per predictor.", header, rows, note)
+    blocks: list[Block] = [Paragraph(text), table, *_figure(singles, response.symbol)]
     return Section("each-predictor", "Each predictor alone", blocks)
 
 
@@ -57,12 +62,13 @@ def _row(single: Single) -> list[str]:
     ]
 
 
-def _figure(singles: list[Single], response: str, context: Context) -> list[Figure]:
-    overview = context.analysis.overview
-    shown = context.plotted(overview.kept, 1500)
-    values, panels = overview.kept.take(shown).values, []
+def _figure(singles: list[Single], response: str) -> list[Figure]:
     numeric = [single for single in singles if not single.design.levels]
-    for single in numeric[:_MOST_PANELS]:
+    if not numeric or not (sample := numeric[0].sample):
+        return []
+    points = sample.points(POINTS_DRAWN)
+    values, panels = sample.frame.take(points.positions).values, []
+    for single in numeric[:MOST_DRAWN]:
         x, y = evaluate(single.variable, values, single.design.learnt), single.design.response(values)
         both, name = np.isfinite(x) & np.isfinite(y), variable_name(single.variable)
         if both.any():
@@ -73,9 +79,9 @@ def _figure(singles: list[Single], response: str, context: Context) -> list[Figu
             )
             panels.append(Panel(fit_plots.line_through, arguments, QUARTER if len(numeric) > 3 else THIRD, alt))
     which = (
-        f"the {_MOST_PANELS} closest-fitting numeric predictors"
-        if len(numeric) > _MOST_PANELS
+        f"the {MOST_DRAWN} closest-fitting numeric predictors"
+        if len(numeric) > MOST_DRAWN
         else "each numeric predictor"
     )
-    caption = f"The response against {which}, with its own least-squares line." + sample_note(len(shown), overview.n)
+    caption = f"The response against {which}, with its own least-squares line." + points_note(points)
     return [Figure("single-lines", caption, panels)] if panels else []

@@ -8,7 +8,7 @@ from reportgen.analysis.model import ModelResult
 from reportgen.document import Block, Figure, Panel, Paragraph, Section, Table, plain, reference
 from reportgen.figures import data_plots, fit_plots
 from reportgen.figures.style import HALF
-from reportgen.sections.context import MOST_POINTS, Context, joined, sample_note
+from reportgen.sections.context import Context, joined, points_note
 from reportgen.wording import digits
 from reportgen.wording.digits import precise
 from reportgen.wording.grammar import counted
@@ -24,16 +24,15 @@ def validation(context: Context) -> Section | None:
 
 
 def _method(result: ModelResult, context: Context) -> str:
-    found, model = result.validation, result.model
+    found = result.validation
     assert found and context.spec.validation
-    return joined(
+    return (
         f"A seeded split holds out {digits.percent(context.spec.validation.test_fraction)} of the rows for testing, "
         "and "
         f"cross-validation predicts each of {counted(len(found.fold_rmse), 'fold', True)} from the others. "
         "Any centring or "
         "scaling of predictors is learnt from the training rows alone. "
-        f"The coefficient tables still use all rows; {reference('validation')} has the errors.",
-        sample_note(len(model.kept), model.fit.n, "Splits and folds use"),
+        f"The coefficient tables still use all rows; {reference('validation')} has the errors."
     )
 
 
@@ -75,18 +74,18 @@ def _verdict(result: ModelResult) -> str:
 def _figure(result: ModelResult, context: Context) -> list[Figure]:
     found, model = result.validation, result.model
     assert found
-    known = np.flatnonzero(np.isfinite(found.predicted))
     splits = found.split_rmse[np.isfinite(found.split_rmse)]
-    if len(known) < 3 or model.fit.is_perfect or np.ptp(splits) < 1e-9 * splits.max():
+    if found.test_rows.total < 3 or model.fit.is_perfect or np.ptp(splits) < 1e-9 * splits.max():
         return []
-    shown = np.random.default_rng(context.spec.seed).permutation(known)[:MOST_POINTS]
+    points = found.test_rows.points()
+    shown = found.test_rows.frame.take(points.positions).values
     own = context.words.outcome(model.formula.response).own
     unit = f" ({own.unit})" if own.unit else ""
     alt = plain(_verdict(result))
     panels = [
         Panel(
             fit_plots.line_through,
-            ((found.predicted[shown], found.observed[shown]), 0.0, 1.0, (f"Predicted{unit}", f"Observed{unit}")),
+            ((shown["predicted"], shown["observed"]), 0.0, 1.0, (f"Predicted{unit}", f"Observed{unit}")),
             HALF,
             f"Observed against predicted. {alt}",
         ),
@@ -101,12 +100,4 @@ def _figure(result: ModelResult, context: Context) -> list[Figure]:
         f"{model.name} on the test rows, where a perfect prediction would lie on the line, "
         "and its test error over many splits; the dashed line is the split in the table."
     )
-    return [
-        Figure(
-            "held-out",
-            caption
-            + sample_note(len(shown), len(known))
-            + sample_note(len(model.kept), model.fit.n, "The splits are of"),
-            panels,
-        )
-    ]
+    return [Figure("held-out", caption + points_note(points), panels)]

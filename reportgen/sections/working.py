@@ -23,7 +23,7 @@ from reportgen.document import (
 from reportgen.figures import fit_plots
 from reportgen.figures.style import HALF
 from reportgen.regression.distributions import t_critical
-from reportgen.sections.context import Context, sample_note
+from reportgen.sections.context import Context, points_note, sample_note
 from reportgen.sections.descent_figures import term_axis
 from reportgen.wording import digits
 from reportgen.wording.digits import NBSP, precise, short
@@ -126,7 +126,8 @@ def _line(result: ModelResult, context: Context) -> list[Block]:
             f"{_number(0 if fit.is_perfect else fit.rss)}"
         ]
     )
-    shown = context.plotted(model.kept, _MOST_DISTANCES)
+    points = model.sample.points(_MOST_DISTANCES)
+    shown = points.positions[points.is_random]  # among so few, the extremes would pass for typical
     labels = (term_axis(result, position, context), context.words.axis(model.formula.response))
     arguments = ((model.problem.x[shown, position], model.problem.y[shown]), model.measures.fitted[shown], labels)
     panel = Panel(
@@ -135,7 +136,9 @@ def _line(result: ModelResult, context: Context) -> list[Block]:
         (3.6, HALF[1]),
         "Each point is joined to the fitted line by a vertical segment, its residual.",
     )
-    figure = Figure("distances", "Residuals as distances to the line." + sample_note(len(shown), fit.n), [panel])
+    figure = Figure(
+        "distances", "Residuals as distances to the line." + sample_note(len(shown), fit.n, "Points are"), [panel]
+    )
     return [Paragraph(opening), *(Equation(parts) for parts in equations), figure]
 
 
@@ -184,7 +187,8 @@ def _plane(context: Context) -> list[Block]:
             and not model.design.levels
             and len(model.formula.predictors) == 2
         ):
-            shown, (first, second) = context.plotted(model.kept, 2000), model.fit.kept[-2:]
+            points, (first, second) = model.sample.points(2000), model.fit.kept[-2:]
+            shown = points.positions
             x, y = model.problem.x[shown, first], model.problem.x[shown, second]
             grid = np.meshgrid(np.linspace(x.min(), x.max(), 9), np.linspace(y.min(), y.max(), 9))
             *intercept, slope_x, slope_y = model.fit.coefficients
@@ -205,7 +209,7 @@ def _plane(context: Context) -> list[Block]:
                 "With two predictors the fit is a plane, "
                 f"here that of {model.name}. Residuals are vertical distances to it."
             )
-            return [Figure("plane", caption + sample_note(len(shown), model.fit.n), [panel])]
+            return [Figure("plane", caption + points_note(points), [panel])]
     return []
 
 

@@ -1,6 +1,8 @@
 """Past the rows that are kept in memory, the fit still uses all of them, and what does not says so."""
 
+import numpy as np
 import pytest
+from scipy import stats
 
 import reportgen
 from reportgen.document import Explorer, Figure
@@ -11,8 +13,17 @@ KEYS = {
     "each_predictor": True,
     "validation": True,
 }
-# Drawn from the fit alone, which uses all rows.
-NOT_FROM_ROWS = ("bowl", "model-1-rates", "model-2-progress", "model-3-progress", "model-2-fit", "model-3-fit")
+# Drawn from all rows, or from the fit alone.
+NOT_FROM_ROWS = (
+    "bowl",
+    "model-1-rates",
+    "model-2-progress",
+    "model-3-progress",
+    "model-2-fit",
+    "model-3-fit",
+    "correlations",
+    "held-out",
+)
 
 
 @pytest.fixture(scope="module")
@@ -20,15 +31,15 @@ def reports():
     frame = random_frame(0, 12_000, 4)
     whole = reportgen.report(frame, **KEYS)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("reportgen.analysis.selection.KEPT_ROWS", 6_000)
+        patch.setattr("reportgen.analysis.sampling.KEPT_ROWS", 6_000)
         return whole, reportgen.report(frame, **KEYS)
 
 
 def test_the_fit_uses_all_rows(reports):
     whole, sampled = (report.to_dict()["models"] for report in reports)
-    from_a_sample = ("cross_check", "white", "shapiro_wilk", "validation", "interpretation")
+    from_a_sample = ("cross_check", "white", "shapiro_wilk", "interpretation")
     assert_same(sampled, whole, ignore=from_a_sample)
-    assert all(5_700 < fitted["cross_check"]["rows"] < 6_300 for fitted in sampled)
+    assert all(5_700 < fitted["cross_check"]["rows"] < 6_350 for fitted in sampled)
 
 
 def test_every_picture_and_number_from_a_sample_says_so(reports):
@@ -37,5 +48,89 @@ def test_every_picture_and_number_from_a_sample_says_so(reports):
     captions += [block.introduction for block in blocks if isinstance(block, Explorer)]
     assert len(captions) > 12
     assert [caption for caption in captions if "random sample" not in caption] == []
-    for start in ("Medians are from", "Shapiro–Wilk uses", "given above use", "statsmodels fits", "folds use"):
+    for start in ("Medians are from", "Shapiro–Wilk uses", "and spread use", "statsmodels fits"):
         assert f"{start} a random sample" in prose(reports[1])
+
+
+@pytest.fixture
+def small_samples(monkeypatch):
+    monkeypatch.setattr("reportgen.analysis.sampling.KEPT_ROWS", 300)
+
+
+def with_a_typo_and_rare_levels():
+    frame = random_frame(3, 6_000).assign(side=["left", "right"] * 3_000)
+    frame.loc[1234, "y"] = 1e5
+    frame.loc[[10, 3000, 5990], "group"] = "rare"
+    frame.loc[[11, 3001], "group"] = "rare"
+    return frame
+
+
+def figure(report, key):
+    return next(block for block in report.page().document.walk() if isinstance(block, Figure) and block.key == key)
+
+
+@pytest.mark.usefixtures("small_samples")
+def test_a_sample_has_the_extremes_and_rare_levels_in_any_chunks(request):
+    frame = with_a_typo_and_rare_levels()
+
+    def kept():
+        return reportgen.report(frame, "y ~ x1 + group * side").analysis.results[0].model.kept.rows - 1
+
+    whole = kept()
+    wanted = {1234, 10, 11, 3000, 3001, 5990, frame.y.idxmin(), frame.x1.idxmin(), frame.x1.idxmax()}
+    assert wanted <= set(whole) and len(set(whole)) == len(whole) < 400
+    request.getfixturevalue("small_chunks")
+    assert kept().tolist() == whole.tolist()
+
+
+@pytest.mark.usefixtures("small_samples")
+def test_added_rows_bias_no_estimate():
+    frame = with_a_typo_and_rare_levels()
+    analysis = reportgen.report(frame, "y ~ x1 + group").analysis
+    found, overview = analysis.results[0], analysis.overview
+    random = found.model.sample.at_random.rows - 1
+    assert 1234 not in random
+    assert overview.median("y") == frame.y[random].median()
+    x = np.column_stack([frame.x1, *(frame.group == level for level in frame.group.unique())])[random]
+    residuals = frame.y[random] - x @ np.linalg.lstsq(x, frame.y[random])[0]
+    assert found.diagnostics.white.p_value > 0.01
+    assert found.diagnostics.shapiro_wilk.statistic == pytest.approx(stats.shapiro(residuals).statistic)
+    # Unweighted, the typo would move this mean twenty times as far as it moves that of all rows.
+    rows = found.model.in_proportion
+    assert np.average(rows.y, weights=rows.weights) == pytest.approx(frame.y.mean(), abs=0.3)
+    assert found.cross_check.agrees
+
+
+@pytest.mark.usefixtures("small_samples", "small_chunks")
+@pytest.mark.parametrize(("formula", "offset"), [("y ~ x1", 0), ("y ~ 0 + x1", 1e9)])
+def test_shape_and_correlations_are_of_all_rows(formula, offset):
+    frame = with_a_typo_and_rare_levels()
+    frame["y"] += offset
+    frame["x1"] -= frame.x1.mean()
+    frame.loc[:500:3, "x2"] = np.nan
+    report = reportgen.report(frame, formula, "y ~ x2")
+    analysis = report.analysis
+    residuals = frame.y - np.polyfit(frame.x1, frame.y, 1)[0] * frame.x1
+    assert analysis.results[0].diagnostics.skewness == pytest.approx(stats.skew(residuals))
+    assert analysis.results[0].diagnostics.excess_kurtosis == pytest.approx(stats.kurtosis(residuals))
+    assert analysis.overview.correlations == pytest.approx(frame[["y", "x1", "x2"]].corr().to_numpy())
+    assert "heavy_tails" in [finding["code"] for finding in report.to_dict()["findings"]]
+
+
+@pytest.mark.usefixtures("small_samples")
+def test_samples_follow_the_filter():
+    frame = random_frame(0, 20_000).assign(k=np.arange(20_000) % 100)
+    report = reportgen.report(frame, "y ~ x1 + x2", filter="k == 7", each_predictor=True)
+    assert report.analysis.overview.median("y") == frame.y[frame.k == 7].median()
+    assert "sample" not in figure(report, "pairs").caption + figure(report, "single-lines").caption
+
+
+def test_pictures_show_a_typo_at_its_own_quantile():
+    frame = random_frame(0, 50_000, 1)
+    frame.loc[1234, "y"] = 1e5
+    report = reportgen.report(frame, "y ~ x1")
+    assert figure(report, "parabola").panels[1].arguments[0][1].max() == 1e5
+    residuals = figure(report, "model-1-residuals")
+    expected, ordered, _ = residuals.panels[1].arguments
+    assert ordered[-1] > 200 and expected[-1] == pytest.approx(stats.norm.isf(0.5 / 50_000))
+    assert f"5,000 of the 50,000 rows, and {len(ordered) - 5000} rows added" in residuals.caption

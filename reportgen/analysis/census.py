@@ -58,7 +58,7 @@ def take_census(dataset: Dataset, selection: Selection) -> tuple[Design, Census]
     count = partial(_count, selection, learnt, categorical)
     census = reduce(Census.merge, dataset.map(selection.columns, count, "Checking the rows"))
     _refuse_faults(census, selection)
-    levels = {variable: _levels(variable, census.level_counts[variable], dataset.columns) for variable in categorical}
+    levels = {variable: levels_of(variable, census.level_counts[variable], dataset.columns) for variable in categorical}
     design = Design(formula, levels, learnt)
     if census.n < len(design.coefficients):
         what = f"The model has {len(design.coefficients)} coefficients but only {census.n} rows to fit them."
@@ -76,12 +76,14 @@ def _learning_calls(selection: Selection) -> list[Call]:
     return list(dict.fromkeys(part for part in parts if isinstance(part, Call) and part.function in ex.LEARNING))
 
 
-def _argument_moments(calls: Sequence[Call], condition: Expression | None, frame: Frame) -> list[Moments]:
+def argument_moments(calls: Sequence[Call], condition: Expression | None, frame: Frame) -> list[Moments]:
+    """Of what each call of center() or scale() is given, in the rows that meet the condition."""
     values = filtered(frame, condition, {}).values
     return [Moments.of(evaluate(call.argument, values, {})) for call in calls]
 
 
-def _as_learnt(calls: Sequence[Call], moments: Sequence[Moments]) -> Learnt:
+def as_learnt(calls: Sequence[Call], moments: Sequence[Moments]) -> Learnt:
+    """The centre and the divisor of each call."""
     pairs = zip(calls, moments, strict=True)
     return {call: (found.mean, (found.sd or 1.0) if call.function == "scale" else 1.0) for call, found in pairs}
 
@@ -89,12 +91,8 @@ def _as_learnt(calls: Sequence[Call], moments: Sequence[Moments]) -> Learnt:
 def _learn(dataset: Dataset, selection: Selection) -> Learnt:
     if not (calls := _learning_calls(selection)):
         return {}
-    chunks = dataset.map(selection.columns, partial(_argument_moments, calls, selection.filter), "Finding the means")
-    return _as_learnt(calls, [sum(parts, Moments()) for parts in zip(*chunks, strict=True)])
-
-
-def relearn(learnt: Learnt, frame: Frame) -> Learnt:
-    return _as_learnt(list(learnt), _argument_moments(list(learnt), None, frame))
+    chunks = dataset.map(selection.columns, partial(argument_moments, calls, selection.filter), "Finding the means")
+    return as_learnt(calls, [sum(parts, Moments()) for parts in zip(*chunks, strict=True)])
 
 
 def _count(selection: Selection, learnt: Learnt, categorical: list[Expression], frame: Frame) -> Census:
@@ -172,7 +170,8 @@ def _why_dropped(census: Census) -> str:
     return f" Of the rows in the data, {', '.join(reasons)}." if reasons else ""
 
 
-def _levels(variable: Expression, counts: Counter[float], columns: Mapping[str, Column]) -> tuple[Level, ...]:
+def levels_of(variable: Expression, counts: Counter[float], columns: Mapping[str, Column]) -> tuple[Level, ...]:
+    """The levels that occur, the reference first. A single level is refused."""
     inner = variable.argument if isinstance(variable, Call) else variable
     column = columns[inner.column] if isinstance(inner, Name) else None
     levels = [Level(value, column.show(value) if column else f"{value:.15g}") for value in sorted(counts)]

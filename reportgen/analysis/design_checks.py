@@ -80,9 +80,10 @@ def _codes(model: Fitted) -> Iterator[Finding]:
         gain, is_better = 0.0, False
         if len(distinct) <= _MOST_CODES:
             # A value with a row or two would be fitted exactly, and one outlier would pass for a pattern.
-            groups = values[:, None] == distinct
-            gain, df = grouping_gain(model.fit, model.problem, model.measures, groups[:, groups.sum(axis=0) >= 5])
-            rest = len(values) - model.fit.rank - df
+            random = model.at_random
+            groups = random.frame.values[name][:, None] == distinct
+            gain, df = grouping_gain(model.fit, random.problem, random.measures, groups[:, groups.sum(axis=0) >= 5])
+            rest = len(random.frame) - model.fit.rank - df
             is_better = (
                 gain >= 0.05 and f_test(gain / max(1 - gain, 1e-12) * rest / max(df, 1), df, rest).p_value < EVIDENCE
             )

@@ -7,7 +7,7 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 from reportgen.analysis.checking import PendingCheck
-from reportgen.analysis.comparison import Nested, Preference, Single, compare_neighbours, fit_singles, prefer
+from reportgen.analysis.comparison import Nested, Preference, compare_neighbours, prefer
 from reportgen.analysis.design_checks import check_design
 from reportgen.analysis.findings import Disagreement, Finding
 from reportgen.analysis.fitted import Fitted, fit_model
@@ -15,6 +15,7 @@ from reportgen.analysis.model import ModelResult, examine
 from reportgen.analysis.overview import Overview, describe
 from reportgen.analysis.planning import make_plan
 from reportgen.analysis.residual_checks import check_residuals
+from reportgen.analysis.singles import Single, fit_singles
 from reportgen.data.column import Column
 from reportgen.data.source import Source
 from reportgen.data.table import Skipped, Table

@@ -1,5 +1,6 @@
 """The passes that hold out some of a model's rows. They see every row, and return triangular factors."""
 
+import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial, reduce
@@ -13,10 +14,10 @@ from reportgen.analysis.passes import Passes
 from reportgen.analysis.selection import Encoding
 from reportgen.arrays import Array
 from reportgen.data.dataset import Dataset, Frame
-from reportgen.formula.expression import Call
+from reportgen.formula.expression import Call, Learnt
 from reportgen.regression.factor import Factor, merge_each
 from reportgen.regression.fit import Fit
-from reportgen.regression.folds import Fold, each_fold
+from reportgen.regression.folds import Fold, each_fold, factors_in_a_pass
 from reportgen.regression.partitions import Partition
 
 T = TypeVar("T")
@@ -72,42 +73,65 @@ class Holdout:
         """Every fold in turn, all in the same encoding."""
         return each_fold(self._factors, self.labels, self.encoding.no_rows())
 
-    def fold(self, label: int) -> Fold:
-        """One fold alone."""
-        before, own, after = self._factors([self.labels[:label], range(label, label + 1), self.labels[label + 1 :]])
-        return Fold(label, before.merge(after), own)
-
-    def learnt_without(self, label: int) -> "Holdout":
-        """The same rows, with the predictors' centres and scales learnt from those with any other label."""
-        if not (calls := list(self.encoding.design.learnt)):
-            return self
-        chunks = self._map(partial(_training_moments, calls, label))
-        learnt = as_learnt(calls, [sum(parts, Moments()) for parts in zip(*chunks, strict=True)])
+    def relearnt(self, learnt: Learnt) -> "Holdout":
+        """The same rows, with other centres and scales for the predictors."""
         return replace(self, labeller=replace(self.labeller, encoding=replace(self.encoding, relearnt=learnt)))
 
     def predictable(self, label: int, fit: Fit) -> Factor:
         """The factor of those rows with this label that a fit to the others can predict."""
-        return Factor.merged(self._map(partial(_predictable_factor, self.encoding, label, fit)))
+        return self._over_rows(partial(_predictable_factor, self.encoding, label, fit), Factor.merge)
 
     def labels_of(self, rows: Array) -> Array:
         """The labels of some used rows, which are given by their numbers."""
-        numbers, labels = (np.concatenate(parts) for parts in zip(*self._map(partial(_labels_of, rows)), strict=True))
+        numbers, labels = self._over_rows(partial(_labels_of, rows), lambda *both: np.hstack(both))
         return np.asarray(labels[np.searchsorted(numbers, rows)])
 
     def _factors(self, groups: Sequence[range]) -> list[Factor]:
-        return reduce(merge_each, self._map(partial(_group_factors, self.encoding, groups)))
+        return self._over_rows(partial(_group_factors, self.encoding, groups), merge_each)
 
-    def _map(self, function: Callable[[Frame, Array], T]) -> Iterator[T]:
-        on_chunk = partial(_on_labelled, self.labeller, function)
-        return self.dataset.map(self.encoding.selection.columns, on_chunk, "Holding out rows")
+    def _over_rows(self, function: Callable[[Frame, Array], T], merge: Callable[[T, T], T]) -> T:
+        return _in_one_pass([(self, function)], merge)[0]
 
 
-def _on_labelled(labeller: Labeller, function: Callable[[Frame, Array], T], frame: Frame) -> T:
-    return function(*labeller(frame))
+def separate_folds(wanted: Sequence[tuple[Holdout, int]]) -> Iterator[tuple[Holdout, Fold]]:
+    """For each holdout of one model, the fold with that label, encoded as its own training rows teach.
+
+    Such folds share no factors, but as many as the memory allows share a pass.
+    """
+    size = factors_in_a_pass(wanted[0][0].encoding.no_rows()) // 2
+    for start in range(0, len(wanted), size):
+        batch = _with_own_centres(wanted[start : start + size])
+        sides = _in_one_pass([(own, partial(_both_sides, own.encoding, label)) for own, label in batch], merge_each)
+        for (holdout, label), (training, held_out) in zip(batch, sides, strict=True):
+            yield holdout, Fold(label, training, held_out)
+
+
+def _with_own_centres(wanted: Sequence[tuple[Holdout, int]]) -> Sequence[tuple[Holdout, int]]:
+    if not (calls := list(wanted[0][0].encoding.design.learnt)):
+        return wanted
+    jobs = [(holdout, partial(_training_moments, calls, label)) for holdout, label in wanted]
+    moments = _in_one_pass(jobs, lambda earlier, later: list(map(operator.add, earlier, later)))
+    pairs = zip(wanted, moments, strict=True)
+    return [(holdout.relearnt(as_learnt(calls, own)), label) for (holdout, label), own in pairs]
+
+
+def _in_one_pass(jobs: Sequence[tuple[Holdout, Callable[[Frame, Array], T]]], merge: Callable[[T, T], T]) -> list[T]:
+    first = jobs[0][0]
+    on_chunk = partial(_on_each_labelled, [(holdout.labeller, function) for holdout, function in jobs])
+    chunks = first.dataset.map(first.encoding.selection.columns, on_chunk, "Holding out rows")
+    return reduce(lambda earlier, later: list(map(merge, earlier, later)), chunks)
+
+
+def _on_each_labelled(jobs: Sequence[tuple[Labeller, Callable[[Frame, Array], T]]], frame: Frame) -> list[T]:
+    return [function(*labeller(frame)) for labeller, function in jobs]
 
 
 def _group_factors(encoding: Encoding, groups: Sequence[range], used: Frame, labels: Array) -> list[Factor]:
     return [encoding.factor(used.take((group.start <= labels) & (labels < group.stop))) for group in groups]
+
+
+def _both_sides(encoding: Encoding, label: int, used: Frame, labels: Array) -> list[Factor]:
+    return [encoding.factor(used.take(labels != label)), encoding.factor(used.take(labels == label))]
 
 
 def _training_moments(calls: Sequence[Call], label: int, used: Frame, labels: Array) -> list[Moments]:
@@ -119,9 +143,9 @@ def _predictable_factor(encoding: Encoding, label: int, fit: Fit, used: Frame, l
     return encoding.factor(rows.take(np.isfinite(held_out_predictions(encoding, fit, rows))))
 
 
-def _labels_of(wanted: Array, used: Frame, labels: Array) -> tuple[Array, Array]:
+def _labels_of(wanted: Array, used: Frame, labels: Array) -> Array:
     found = np.isin(used.rows, wanted)
-    return used.rows[found], labels[found]
+    return np.array([used.rows[found], labels[found]])
 
 
 def held_out_predictions(encoding: Encoding, fit: Fit, rows: Frame) -> Array:

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from reportgen.analysis.fitted import Fitted
-from reportgen.analysis.holdout import Holdout, Labeller, chunk_starts, held_out_predictions
+from reportgen.analysis.holdout import Holdout, Labeller, chunk_starts, held_out_predictions, separate_folds
 from reportgen.analysis.passes import Passes
 from reportgen.analysis.sampling import MOST_POINTS, Notable, Population, Sample
 from reportgen.arrays import Array
@@ -62,10 +62,11 @@ def validate(model: Fitted, dataset: Dataset, settings: ValidationSpec, seed: in
     def under(partition: Partition) -> Holdout:
         return Holdout(dataset, Labeller(passes.encoding, starts, partition))
 
-    splits = (_relearnt_fold(under(split), TEST) for split in random_splits(n, settings.test_fraction, seed))
+    partitions = itertools.islice(random_splits(n, settings.test_fraction, seed), _split_count(model.fit))
+    splits = separate_folds([(under(partition), TEST) for partition in partitions])
     holdout, fold = next(splits)
     first = _score(holdout, fold, rank)
-    others = [_score(*split, rank).errors.rmse for split in itertools.islice(splits, _split_count(model.fit) - 1)]
+    others = [_score(*split, rank).errors.rmse for split in splits]
 
     folds = random_folds(n, settings.folds, seed)
     fold_errors, predicted = [], 0
@@ -89,15 +90,10 @@ def _split_count(fit: Fit) -> int:
     return int(np.clip(_SPLIT_CELLS // (fit.n * fit.width * (1 + fit.rank // 20)), _FEWEST_SPLITS, _MOST_SPLITS))
 
 
-def _relearnt_fold(holdout: Holdout, label: int) -> tuple[Holdout, Fold]:
-    own = holdout.learnt_without(label)
-    return own, own.fold(label)
-
-
 def _folds(holdout: Holdout) -> Iterator[tuple[Holdout, Fold]]:
     """Folds share their factors, unless each encodes the rows with its own centres and scales."""
     if holdout.encoding.design.learnt:
-        return (_relearnt_fold(holdout, label) for label in holdout.labels)
+        return separate_folds([(holdout, label) for label in holdout.labels])
     return ((holdout, fold) for fold in holdout.folds())
 
 

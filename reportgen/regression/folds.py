@@ -55,14 +55,18 @@ def errors_of_the_mean(fold: Fold) -> Errors:
     return Errors(rows.squared_error(np.empty(0, dtype=int), np.empty(0), origin), rows.weight)
 
 
+def factors_in_a_pass(like: Factor) -> int:
+    """How many factors of this size one pass may make. It is two at least."""
+    return max(2, _CELLS_IN_A_PASS // like.r.size)
+
+
 def each_fold(factor_pass: FactorPass, labels: range, outside: Factor) -> Iterator[Fold]:
     """The folds with these labels, in turn. `outside` has the rows with any other label.
 
     One pass serves unless the factors would fill the memory. Then it makes them for groups of folds, and each group
     is divided in the same way.
     """
-    at_once = max(2, _CELLS_IN_A_PASS // outside.r.size)
-    size = math.ceil(len(labels) / at_once)
+    size = math.ceil(len(labels) / factors_in_a_pass(outside))
     groups = [labels[start : start + size] for start in range(0, len(labels), size)]
     factors = factor_pass(groups)
     later = list(itertools.accumulate(reversed(factors[1:]), Factor.merge, initial=outside))

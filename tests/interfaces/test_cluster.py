@@ -11,6 +11,7 @@ SPEC = """data: part*.csv
 models:
   - y ~ x1
   - {formula: y ~ x1 * group + center(x2)^2, standard_errors: HC3}
+validation: {folds: 3}
 """
 
 

@@ -2,22 +2,21 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from reportgen.analysis.run import Analysis
-from reportgen.analysis.selection import Selection
+from reportgen.analysis.selection import Encoding
 from reportgen.arrays import Array
 from reportgen.data.column import Column
 from reportgen.data.dataset import Frame
-from reportgen.formula.design import Design
 from reportgen.regression.fit import Fit
+from reportgen.regression.residuals import measure
 
 # What a spreadsheet would run. Apostrophes before it count too, so that two texts never become one cell.
 FORMULA_START = r"'*[-=+@\t\r]"
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
-_MOST_DESIGN_CELLS = 1_000_000  # at once
 
 
 def as_cell(text: str) -> str:
@@ -60,23 +59,20 @@ class Headers:
 class RowModel:
     """As much of a fitted model as is needed to give any row its fitted value."""
 
-    selection: Selection
-    design: Design
+    encoding: Encoding
     fit: Fit
 
     def fitted_and_residuals(self, frame: Frame) -> Sequence[Array]:
         """On the scale of the formula's left side and unweighted, as in R; NaN where the row is not used."""
         fitted, residuals = np.full((2, len(frame)), np.nan)
-        used = self.selection.rows(frame, self.design.learnt)
-        size = _MOST_DESIGN_CELLS // len(self.design.coefficients)
-        for start in range(0, len(used), size):
-            part = used.take(slice(start, start + size))
-            problem, positions = self.selection.problem(self.design, part), np.searchsorted(frame.rows, part.rows)
-            fitted[positions], residuals[positions] = self.fit.predict(problem.x), self.fit.residuals(problem)
+        for part in self.encoding.parts(self.encoding.rows(frame)):
+            problem, positions = self.encoding.problem(part), np.searchsorted(frame.rows, part.rows)
+            measures, _ = measure(self.fit, replace(problem, weights=None), part.rows)
+            fitted[positions], residuals[positions] = measures.fitted, measures.residuals
         return fitted, residuals
 
 
 def row_models(analysis: Analysis) -> list[RowModel]:
     """One for each model, in the report's order."""
     models = (result.model for result in analysis.results)
-    return [RowModel(model.plan.selection, model.design, model.fit) for model in models]
+    return [RowModel(Encoding(model.plan.selection, model.design), model.fit) for model in models]

@@ -17,7 +17,7 @@ from reportgen.spec.schema import ColumnSpec
 Row = Sequence[str]
 CellKind = Literal["missing", "number", "text"]
 HEAD_ROWS = 400
-_HEAD_CELLS = 4_000  # enough to tell which columns hold numbers
+_HEAD_CELLS = 1_500  # enough to tell which columns hold numbers
 _LONGEST_UNIT = 20
 
 

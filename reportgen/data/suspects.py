@@ -1,7 +1,7 @@
 """Reduces a piece to the rows that could be summaries and the sums of the rows between them. These join end to end."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 import pyarrow as pa
@@ -41,6 +41,22 @@ class Suspects:
     def join(parts: Sequence["Suspects"]) -> "Suspects":
         return Suspects(*(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(Suspects)))
 
+    def first(self, count: int) -> "Suspects":
+        by_row = ("rows", "labels", "nameless", "values", "sums_above", "counts_above")
+        return replace(self, **{name: getattr(self, name)[:count] for name in by_row})
+
+    def acquitting(self, cleared: Array, is_edge: Array) -> "Suspects":
+        """With these suspects counted among the other rows, unless they are at an edge or the largest."""
+        labels, nameless = np.where(cleared, "", self.labels), self.nameless & ~cleared
+        own = find_suspects(self.values.T, labels, nameless, self.rows, self.rows[is_edge | ~cleared])
+        starts = np.append(0, np.searchsorted(self.rows, own.rows[:-1]) + 1)
+        return replace(
+            own,
+            sums_above=own.sums_above + np.add.reduceat(self.sums_above, starts),
+            counts_above=own.counts_above + np.add.reduceat(self.counts_above, starts),
+            **{name: np.vstack([getattr(own, name), getattr(self, name)]) for name in ("squares", "lows", "highs")},
+        )
+
 
 def labels_in(columns: Sequence[pa.Array], rows: int) -> Array:
     """Each row's cell that reads like the label of a summary; the shortest, if it has several."""
@@ -58,7 +74,7 @@ def labels_in(columns: Sequence[pa.Array], rows: int) -> Array:
 def find_suspects(numbers: Array, labels: Array, nameless: Array, rows: Array, edges: Array) -> Suspects:
     """The rows with a label or no name, those at an edge, and the largest in each row of `numbers`."""
     is_labelled = labels.astype(bool)
-    is_suspect = is_labelled | nameless | np.isin(rows, [*edges, rows[0], rows[-1]])
+    is_suspect = is_labelled | nameless | np.isin(rows, np.append(edges, rows[[0, -1]]))
     counted = ~np.isnan(numbers) & ~is_labelled
     is_suspect[np.abs(np.where(counted, numbers, 0)).argmax(axis=1)] = True
     at = np.flatnonzero(is_suspect)

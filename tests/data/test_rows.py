@@ -106,6 +106,13 @@ def test_each_file_of_a_glob_with_a_total_and_no_label(write, tmp_path):
     assert column(model(tmp_path / "*.csv", "y ~ x")) == line_of(frame)
 
 
+@pytest.mark.parametrize("level", ["Total Loss", "Average", ""])
+@pytest.mark.parametrize("label", ["Total", ""])
+def test_a_total_below_thousands_of_rows_with_a_level_like_a_label(write, level, label):
+    frame = shops(0, 12_000).assign(region=np.resize([level, "Minor", level, level, "Major"], 12_000))
+    assert column(model(write(text_of(frame) + summary(label, frame)), "y ~ x")) == line_of(frame)
+
+
 def test_a_total_in_a_dataframe():
     frame = shops(0)[["x", "y"]]
     assert column(model(pd.concat([frame, frame.sum().to_frame("Total").T]), "y ~ x")) == line_of(frame)

@@ -9,7 +9,6 @@ import pandas as pd
 import pytest
 
 import reportgen
-from reportgen.analysis import census
 from reportgen.document import Code
 from tests import awkward
 from tests.data.formats import FORMATS
@@ -152,12 +151,11 @@ def test_levels_that_a_default_reader_would_change(levels, reads, tmp_path):
     check(reportgen.report(tmp_path / "a.csv", "y ~ x1 + group", **keys), tmp_path, reads)
 
 
-def test_any_order_of_levels(tmp_path, monkeypatch):
-    sorted_levels = census._levels
-    monkeypatch.setattr(census, "_levels", lambda *arguments: sorted_levels(*arguments)[::-1])
+def test_any_order_of_levels(tmp_path):
     frame = sample().assign(twin=lambda frame: frame.group.map({"a": "p", "b": "q", "c": "q"}))
     models = ["y ~ x1 * group", "y ~ factor(firm)", "y ~ twin + group", "y ~ x1:group"]
-    report = reportgen.report(frame, models=models)
+    columns = {"group": {"order": list("cba")}, "twin": {"order": list("qp")}, "firm": {"reference": 7}}
+    report = reportgen.report(frame, models=models, columns=columns)
     assert report.to_dict()["models"][0]["coefficients"][2]["term"] == "group[b]"
     check(report, tmp_path, "DataFrame-rows.csv")
 

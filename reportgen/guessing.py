@@ -67,7 +67,7 @@ def _response(columns: list[Column], first_rows: Values) -> str:
         is_measured = not _is_identifier(column, values) and not column.unusable
         is_outcome, is_full = bool(_LIKELY_RESPONSE.search(words)), np.isnan(values).mean() < 0.3
         is_free = not _SETTING.search(words)
-        return not column.problem, is_measured, distinct > 2, is_outcome, is_free, bool(is_full), distinct > 10
+        return is_measured, not column.problem, distinct > 2, is_outcome, is_free, bool(is_full), distinct > 10
 
     varied = [column for column in columns if column.unusable not in ("empty", "constant", "many values")]
     if numbers := [column for column in varied if not column.is_category]:

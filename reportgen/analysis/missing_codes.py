@@ -12,8 +12,8 @@ from reportgen.data.column import column_refusal
 from reportgen.data.dataset import Dataset, Frame
 from reportgen.errors import Problems, quoted
 
-_NINES = re.compile(r"-?(9+(\.9+)?|9+[6-8])|-[1-8]|-?(7{3,}|8{3,})|-(77|88)|-32768|-?1e\+\d\d")
-_MOST_CODES = 4  # at one end of a column, as in 97, 98 and 99
+_CODE = re.compile(r"-?(9+(\.9+)?|9+[6-8]|6{2,}|7{2,}|8{2,})|-[1-8]|-[12]0{2,}|-32768|-?1e\+\d\d")
+_MOST_CODES = 9  # at one end of a column, as in -1 to -9
 
 
 def refuse_missing_codes(
@@ -42,7 +42,7 @@ def refuse_missing_codes(
 
 
 def _is_like_a_code(value: float) -> bool:
-    return bool(_NINES.fullmatch(f"{value:.7g}"))
+    return bool(_CODE.fullmatch(f"{value:.15g}") or _CODE.fullmatch(f"{value:.7g}"))
 
 
 def _ends(name: str, used: Callable[[Frame], Frame], frame: Frame) -> Counter[float]:
@@ -63,12 +63,14 @@ def _codes(counts: Counter[float], rows: int, direction: int) -> list[float]:
         if len(rest) < 2 or not all(map(_is_like_a_code, codes)):
             continue
         gap, span, count = abs(codes[-1] - rest[0]), abs(rest[0] - rest[-1]), sum(counts[code] for code in codes)
+        is_only_negative = codes[-1] < 0 <= rest[0] and rows >= 20
         if abs(codes[-1]) < 10:  # -1 or 9 could well be a value, so it takes more
-            is_apart = gap >= span if codes[-1] > 0 else rest[0] >= 0 and gap >= min(span, 5)
+            is_apart = gap >= span if codes[-1] > 0 else rest[0] >= 0 and (gap >= min(span, 5) or span > 500)
             is_apart = is_apart and len(rest) > 2 and 3 <= count < rows / 5
-        else:
-            is_only_negative = codes[-1] < 0 <= rest[0] and rows >= 20
+        elif count >= 3 or "9" in f"{codes[0]:g}":
             is_apart = is_only_negative or gap > max(5, span * (0.5 if codes[-1] < 0 or count >= 3 else 2))
+        else:
+            is_apart = gap > 5 * max(1, span)
         if is_apart:
             return codes
     return []

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from reportgen.arrays import Array
 from reportgen.data.cells import PROOFS
+from reportgen.data.runs import FIRST_ROWS
 from reportgen.data.survey import Profile, Request, Surveyed, survey
 from reportgen.data.suspects import Suspects, find_suspects, labels_in
 from reportgen.data.table import Mark, Piece, is_empty, text_bytes, to_numpy
@@ -25,6 +26,7 @@ class Findings:
     marks: Mapping[Mark, Array]
     names_found: frozenset[str]
     suspects: Suspects | None
+    numbers: Array  # the witnesses in the first observations, one row for each
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,10 @@ class Surveyor:
     requests: Mapping[str, Request]
     witnesses: Sequence[str]  # the numeric columns whose sums can show a total
     textual: Sequence[str]
+    labelled: Sequence[str]  # those of them in which a row may be called a total
     name_column: str | None
     row_names: Mapping[Mark, Sequence[str]]  # folded, from `drop_rows` and `keep_rows`
+    first_rows: int | None = FIRST_ROWS  # how many rows' numbers to return
 
     def __call__(self, work: tuple[int, Piece, Array]) -> Chunk:
         """Takes a piece's index, the piece, and the positions of its rows that are left out."""
@@ -59,11 +63,17 @@ class Surveyor:
             )
         requests = dict.fromkeys(self.witnesses, Request()) | dict(self.requests)
         surveyed = {name: survey(columns[name], request, positions) for name, request in requests.items()}
+        numbers = np.array([_numbers(surveyed[name], requests[name]) for name in self.witnesses], ndmin=2)
         suspects = None
-        if len(positions) and self.witnesses:
-            numbers = np.array([_numbers(surveyed[name], requests[name]) for name in self.witnesses])
-            nameless = is_empty(texts[self.name_column]) if self.name_column else np.zeros(len(positions), dtype=bool)
-            labels = labels_in(list(texts.values()), len(positions))
+        if numbers.size:
+            nameless = np.zeros(len(positions), dtype=bool)
+            if self.name_column:
+                nameless = is_empty(texts[self.name_column])
+            elif self.textual and self.textual[0] in set(self.witnesses) - set(
+                self.requests
+            ):  # years, say, which name the rows
+                nameless = np.isnan(numbers[self.witnesses.index(self.textual[0])]) & ~is_empty(texts[self.textual[0]])
+            labels = labels_in([texts[name] for name in self.labelled], len(positions))
             suspects = find_suspects(numbers, labels, nameless, positions, block.marks.get("gap", positions[:0]) - 1)
         findings = Findings(
             block.rows,
@@ -71,6 +81,7 @@ class Surveyor:
             {**block.marks, **{mark: rows for mark, (rows, _) in named.items()}},
             frozenset(name for _, found in named.values() for name in found),
             suspects,
+            numbers[:, : self.first_rows].T.copy(),
         )
         kept = positions if len(left_out) else range(block.rows)
         return Chunk(index, kept, {name: surveyed[name] for name in self.requests}, findings)

@@ -56,7 +56,9 @@ def _likely_kind(profile: Profile, spec: ColumnSpec) -> Kind:
         return "category"
     if spec.reference and not numbers and not profile.counts["plain"]:
         return "category"
-    if has_one_unit(profile):
+    # 9A and 10A are classes, and 2WD and 4WD beside AWD are kinds.
+    is_code = words or all(re.fullmatch("[A-Z]", mark) for mark in profile.marks)
+    if has_one_unit(profile) and not (is_code and len(present) <= MOST_LABELS):
         numbers += profile.counts["tagged"]
     else:
         words += profile.counts["tagged"]
@@ -95,7 +97,13 @@ def _missing_levels(name: str, profile: Profile, spec: ColumnSpec, table: Table)
             if profile.missing["NA"] and others and all(re.fullmatch("[A-Z]{2}", text) for text in others):
                 what = f'Beside {quoted(others[0])}, "NA" could be a level or a missing value.'
                 raise column_refusal(name, what, "Say which, with", "missing: []", "missing: [NA]")
-    return [text for text in +profile.missing if text.casefold() in tokens and text not in (spec.order or ())]
+    # Na is sodium, and Nan a name.
+    words = (
+        {text for text in profile.missing if text.isalpha() and text == text.title()} if spec.missing is None else set()
+    )
+    return [
+        text for text in +profile.missing if text.casefold() in tokens and text not in {*words, *(spec.order or ())}
+    ]
 
 
 def _category(column: Column, profile: Profile, spec: ColumnSpec) -> Column:
@@ -133,8 +141,8 @@ def _category(column: Column, profile: Profile, spec: ColumnSpec) -> Column:
 
 def _doubt(column: Column, profile: Profile, spec: ColumnSpec, groups: Iterable[list[str]]) -> Refusal | None:
     levels = column.levels or ()
-    alike = [level for level in levels if _LIKE_A_MEASUREMENT.search(level) and not _is_period(level)]
-    is_many = len(alike) > MOST_LABELS or len(alike) >= max(8, profile.rows / 3)
+    alike = [level for level in levels if _LIKE_A_MEASUREMENT.search(level)]
+    is_many = len(alike) >= max(8, profile.rows / 3) or (len(alike) > MOST_LABELS and not all(map(_is_period, alike)))
     if is_many and 2 * len(alike) >= len(levels) and not spec.type:
         what = f"Cells such as {quoted(alike[-1])} look like numbers, times or dates, in a form that is not read."
         advice = f"Write them like 1234.5 or 2024-01-31 or, if they are {len(levels)} labels, add"

@@ -19,14 +19,14 @@ _FORMS = (
     r"(?P<y>\d{4})[-/.年](?P<m>\d\d?)[-/.月](?P<d>\d\d?)日?",
     r"(?P<first>\d\d?)(?P<joint>[-/.])(?P<second>\d\d?)(?P=joint)(?P<third>\d{4}|\d\d)",
     r"YEAR((?P<m>\d\d)(?P<d>\d\d)?)?",
-    *(r"YEAR([-/]|-?M)(?P<m>\d\d)", r"(?P<m>\d\d?)[-/]YEAR", r"YEAR-?W(?P<week>\d\d)"),
+    *(r"YEAR([-/](?=\d\d)|-?M)(?P<m>\d\d?)", r"(?P<m>\d\d?)[-/]YEAR", r"YEAR-?W(?P<week>\d\d)"),
     *(r"YEAR[-: ]?Q(?P<quarter>[1-4])", r"Q(?P<quarter>[1-4])[-/ ]?YEAR"),
     *("DAY[-/ ]?NAME[-/ ,]*SHORT", "NAME[-/ ]DAY[-/ ,]+SHORT", "NAME[-/ ,]+SHORT", "YEAR[-/ ]NAME([-/ ]DAY)?"),
 )
 _WEEKDAY = r"((mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 _TIME = (
     r"((T|,? (?=\d\d?:)|:)(?P<h>\d\d?):?(?P<min>\d\d)(:?(?P<s>\d\d(\.\d+)?))? ?(?P<half>[ap]m)?"
-    r" ?(Z|UTC|GMT)?((?P<zone>[-+]\d\d):?(?P<zone_min>\d\d)?)?)?"
+    r" ?(Z|UTC|GMT|[ECMP][SD]T|[CEW]ES?T|[ABIJK]ST)?((?P<zone>[-+]\d\d?):?(?P<zone_min>\d\d)?)?)?"
 )
 _PATTERNS = [
     re.compile(_WEEKDAY + re.sub("|".join(_PARTS), lambda part: _PARTS[part[0]], form) + _TIME, re.I | re.A)

@@ -205,7 +205,9 @@ class TextPiece:
         width, rows = len(self.layout.names), list[Row]()
         if self.bare_na_is_missing:
             text = re.sub(r'"[^"]*"|\bNA\b', lambda cell: "<NA>" if cell[0] == "NA" else cell[0], text)
-        for _, row in _rows(text, self.delimiter):
+        for line, row in _rows(text, self.delimiter):
+            if "\n" in "".join(row) and self._swallows_rows(row):
+                raise refusal("A quote opens here and is not closed.", "Remove it, or close it.", self._place(line))
             if not is_blank(row):
                 mark = mark_of(row, self.layout, fits=False) if len(row) != width else None
                 if mark or self._fault(row):
@@ -213,21 +215,23 @@ class TextPiece:
             rows.append((row + [""] * width)[:width])
         return [pa.array(column, pa.string()) for column in (zip(*rows, strict=True) if rows else [()] * width)]
 
+    def _swallows_rows(self, row: Row) -> bool:
+        """A cell may span lines, but not lines that are themselves rows of the table."""
+        cells = (cell for cell in row if "\n" in cell)
+        inner = [line for cell in cells for _, line in itertools.islice(_rows(cell, self.delimiter), 4)]
+        return any(len(line) == len(self.layout.names) and "number" in map(cell_kind, line) for line in inner)
+
     def _fault(self, row: Row) -> tuple[str, str] | None:
         """What is wrong with a row's values, and the fix."""
         numeric, width = self.layout.numeric, len(self.layout.names)
-        if "\n" in "".join(row):
-            # A cell may span lines, but not lines that are themselves rows of the table.
-            inner = [line for cell in row for _, line in itertools.islice(_rows(cell, self.delimiter), 1, 4)]
-            if any(len(line) == width and "number" in map(cell_kind, line) for line in inner):
-                return "A quote opens here and is not closed.", "Remove it, or close it."
         spills = self._spill is not None and self._spill < len(row) and row[self._spill][:1].isdigit()
         if len(row) == width and not spills:
             return None
         what = "This row has {} values where the header has {}: {}."
         if spills or extent(row) > width:
             what = what.format(extent(row), len(self.layout.header), quoted(self.delimiter.join(row)))
-            return what, f"Put quotes around any value that contains {quoted(self.delimiter)}, or name every column."
+            fix = f"Put quotes around any value that contains {quoted(self.delimiter)}"
+            return what, f"{fix} or, if a column has no name, name them all with `header` in the spec."
         # A short row is safe to pad only if a gap in its middle would show, by pushing text into a numeric column.
         shifted = any(cell_kind(cell) == "text" for index, cell in enumerate(row) if index in numeric)
         if len(row) < width and (self.delimiter == _SPACES or shifted or max(numeric, default=0) >= len(row)):
@@ -238,7 +242,10 @@ class TextPiece:
     def _explain(self, position: int) -> Problem:
         rows = (pair for pair in _rows(self._bytes().decode(), self.delimiter) if not is_blank(pair[1]))
         line, row = next(itertools.islice(rows, position, None))
+        what, fix = self._fault(row) or ("This row does not fit the header.", "Correct it.")
+        return Problem(what, fix, self._place(line))
+
+    def _place(self, line: int) -> str:
         steps = range(0, self.span[0], PIECE_BYTES)
         above = sum(read_bytes(self.path, min(PIECE_BYTES, self.span[0] - at), at).count(b"\n") for at in steps)
-        what, fix = self._fault(row) or ("This row does not fit the header.", "Correct it.")
-        return Problem(what, fix, f"{self.where}, line {above + line}")
+        return f"{self.where}, line {above + line}"

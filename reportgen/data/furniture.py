@@ -20,6 +20,8 @@ def mark_of(row: Row, layout: Layout, fits: bool) -> Mark | None:
     """A note says that it is one, or cannot be an observation. A lone cell of text, or a row of words, might be."""
     if tuple(map(fold, row[: extent(row)])) == layout.header:
         return "header"
+    if 0 not in layout.numeric and layout.header[0] and fold(row[0]) == layout.header[0] and _has_years(layout):
+        return "words"  # the same heading over other years
     filled = {index: tidy(cell) for index, cell in enumerate(row) if cell.strip()}
     numeric = [cell for index, cell in filled.items() if index in layout.numeric]
     place, first = next(iter(filled.items()))
@@ -34,6 +36,10 @@ def mark_of(row: Row, layout: Layout, fits: bool) -> Mark | None:
         return None if any(cell_kind(cell) == "number" for cell in list(filled.values())[:4]) else "words"
     texts = {cell for cell in numeric if cell_kind(cell) == "text"}
     return "words" if not has_numbers and len(texts) == len(layout.numeric) > 1 else None
+
+
+def _has_years(layout: Layout) -> bool:
+    return any(name[:1].isdigit() for name in layout.header)
 
 
 def marked(columns: Sequence[pa.Array], layout: Layout, known: dict[int, Mark] | None = None) -> Block:
@@ -73,4 +79,6 @@ def _without_numbers(columns: Sequence[pa.Array], layout: Layout) -> Array:
     for column in numeric:
         if suspects.sum() > 1000:
             suspects &= ~to_numpy(pc.match_substring_regex(column, r"^[^\pL#*©]*\d"))
+    if _has_years(layout) and 0 not in layout.numeric:
+        suspects |= to_numpy(pc.equal(columns[0], layout.names[0]))
     return suspects

@@ -158,7 +158,8 @@ def _is_units(row: Row, numeric: frozenset[int]) -> bool:
         return False
     # "Lee, absent" is an observation.
     has_label = any(cell for index, cell in enumerate(cells) if index not in numeric)
-    return not has_label or len(texts) > 1 or all(text[0] in "([" or read_number(f"1 {text}") for text in texts)
+    are_descriptions = len(texts) > 1 or (_kinds_in(cells, numeric)["text"] > 1 and " " in min(texts))
+    return not has_label or are_descriptions or all(text[0] in "([" or read_number(f"1 {text}") for text in texts)
 
 
 def _is_unit(text: str) -> bool:
@@ -180,13 +181,13 @@ def _header_position(rows: dict[int, Row], numeric: frozenset[int], hints: Hints
     def merit(index: int) -> tuple[object, ...]:
         row = rows[index]
         fits = not is_comment(row) or extent(row) - widest in (0, 1)
-        is_next_to_data = all(later in rows for later in range(index, first_data))
+        is_next_to_data = all(2 * filled.get(later, 0) > min(usual, 2) for later in range(index, first_data))
         names = {fold(cell) for cell in row if cell_kind(cell) == "text" and not cell.strip().endswith(":")}
         is_full = len(names) >= min(usual, filled[index]) >= usual - 1
         return fits, hints.score(row), is_full and is_next_to_data, not is_comment(row), len(names), -index
 
     above = [i for i in rows if i < first_data and not _numbers_in(rows[i], numeric)]
-    above = [i for i in above if 2 * filled[i] > min(usual, 2) and (2 * filled[i] >= usual or hints.score(rows[i]))]
+    above = [i for i in above if 2 * filled[i] > min(usual, 2) and (2 * filled[i] > usual or hints.score(rows[i]))]
     above += [
         i for i in rows if first_data <= i < first_data + 40 and hints.score(rows[i]) >= (1 if i == first_data else 2)
     ]

@@ -16,6 +16,7 @@ from reportgen.data.column import Column
 from reportgen.data.column_types import decide
 from reportgen.data.dataset import Dataset
 from reportgen.data.rows import Aside, RowChoices, Rows
+from reportgen.data.runs import FIRST_ROWS, unlabelled_subtotals
 from reportgen.data.source import Source
 from reportgen.data.survey import Profile, Request
 from reportgen.data.suspects import Suspects
@@ -54,6 +55,7 @@ def load(table: Table, specs: Mapping[str, ColumnSpec], choices: RowChoices, run
         columns = reader.columns()
     if len(reader.left_out) == rows.count:
         raise refusal("There are no rows of data.", where=where)
+    rows.refuse_subtotals(reader.unlabelled_subtotals())
     return Dataset(columns, tuple(reader.aside), reader.offsets, reader.chunks, runner)
 
 
@@ -63,10 +65,14 @@ class _Reader:
     ) -> None:
         self.table, self.specs, self.runner, self.where = table, specs, runner, where
         self.requests = {name: _request(spec) for name, spec in specs.items()}
-        witnesses = sorted(dict.fromkeys(table.numeric), key=lambda name: name not in specs)[:_MOST_WITNESSES]
+        numeric = (name for name in dict.fromkeys(table.numeric) if name in specs or name not in table.unnamed)
+        witnesses = sorted(numeric, key=lambda name: name not in specs)[:_MOST_WITNESSES]
         names = (name for name in table.textual if name not in table.numeric and name not in table.unnamed)
         row_names: dict[Mark, list[str]] = {"drop": choices.names("drop"), "keep": choices.names("keep")}
-        self.surveyor = Surveyor(self.requests, witnesses, table.textual, next(names, None), row_names)
+        # What stands apart at the right are remarks and sums of the user's own, beside the rows and not about them.
+        pairs = itertools.pairwise(("", *table.textual))
+        labelled = [name for before, name in pairs if not {before, name} <= table.unnamed]
+        self.surveyor = Surveyor(self.requests, witnesses, table.textual, labelled, next(names, None), row_names)
         self.file_uses = cache(self._file_uses)
         self.aside, self.left_out = list[Aside](), np.empty(0, dtype=int)
         self.chunks: list[Any] = [None] * len(table.pieces)
@@ -104,6 +110,16 @@ class _Reader:
         pairs = zip((found.suspects for found in self.findings), self.offsets, strict=False)
         parts = [replace(part, rows=part.rows + offset + 1) for part, offset in pairs if part]
         return Suspects.join(parts) if parts else None
+
+    def unlabelled_subtotals(self) -> Array:
+        def numbers() -> Array:
+            return np.vstack([found.numbers for found in self.findings])
+
+        if len(self.surveyor.witnesses) < 2 or not len(unlabelled_subtotals(numbers()[:FIRST_ROWS])):
+            return self.left_out[:0]
+        self.surveyor = replace(self.surveyor, first_rows=None)
+        self._survey(range(len(self.chunks)))
+        return np.setdiff1d(np.arange(1, self.offsets[-1] + 1), self.left_out)[unlabelled_subtotals(numbers())]
 
     def look_up(self, row: int) -> tuple[Block, int]:
         index = int(np.searchsorted(self.offsets, row)) - 1

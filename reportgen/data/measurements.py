@@ -20,17 +20,23 @@ _MULTIPLE = re.compile(
     r"[^\w ]?[kmb]|\W? ?[KMB]|(?i:\W? ?(bn|mn|mio|thousand|million|billion|lakh|lac|crore|cr)s?\b.*)"
 )
 _BOUND = re.compile(r"(?i)[+<>≤≥]|\b(more|less|over|under|above|below|plus)\b")
-# Calling these missing would drop the smallest or the largest values.
-_AMOUNT = re.compile(
-    r"(?i)\d|[<>]|\b(zero|nil|no|never|free|tr|trace|nd|bdl|b?lo[dq]|less|more|below|above|few|many|low|high|inf\w*"
-    r"|one|two|three|four|five|six|seven|eight|nine|ten|twelve|half|studio|ground)\b"
+# Any other word may stand for a small amount or a whole group, and to call it missing would bias the fit.
+_NO_ANSWER = re.compile(
+    r"(?i)refus|declin|prefer|know|sure|absent|answer|respon|^not? \w+$|^unk|miss|applic|record|skip|pending|withheld"
+    r"|suppress|error|invalid|blank|^(n[./]?[rs]\.?|dk|dn[fsp]|tb[ad]|x+|m|#.*|[^\w<>]+)$"
 )
+_SIGN = re.compile(r"\W*([NSEW]|DR|CR)")
 _LIST = re.compile(r"[1-9]\d?(,[1-9]\d?)+")
 
 
 def unit_of(mark: str) -> str:
     """A mark as it is compared with others: "1 Year" and "2 years" have one unit."""
     return re.sub(r"(?<=\w\w)s?\.?$", "", mark.strip().casefold())
+
+
+def _spans_a_turn(low: float, high: float) -> bool:
+    """Whether 200112 and 200201, or 20010131 and 20010201, are among these digits."""
+    return (180_001 <= low < high <= 209_912 or 18_000_101 <= low < high <= 20_991_231) and low // 100 < high // 100
 
 
 def has_one_unit(profile: Profile) -> bool:
@@ -69,6 +75,13 @@ class Measurement:
             unit = self._unit()
             column = replace(column, unit=column.unit or unit or None)
         self._refuse_possible_zeros(column, low, high)
+        if (
+            not (self.spec.type or "not a date" in profile.seen)
+            and profile.counts["plain"] >= 6
+            and _spans_a_turn(low, high)
+        ):
+            what = f"Values such as {low:.0f} and {high:.0f} look like dates, between which the steps are uneven."
+            raise self._refusal(what, "Say what they are, with", "type: date", "type: number")
         if "stray spaces" in profile.seen and +profile.missing:
             conversions.append(Conversion("trimmed"))
         if profile.counts["zero"]:
@@ -96,14 +109,20 @@ class Measurement:
         words = [text for text in profile.spellings if text not in profile.missing]
         words = [text for text in words if not (read_number(text) or read_date(text) or read_tagged(text))]
         settings = []
-        if 0 < len(words) <= MOST_LABELS and not any(map(_AMOUNT.search, words)):
+        if 0 < len(words) <= MOST_LABELS and all(map(_NO_ANSWER.search, words)):
             settings.append(f"missing: [{', '.join(map(quoted, [*(self.spec.missing or ()), *words]))}]")
-        if kind == "number" and profile.counts["tagged"] and not self._units():
+        if kind == "number" and profile.counts["tagged"] and not words and not self._units():
             settings += [] if any(map(_BOUND.search, profile.marks)) else ["type: number"]
         codes = [text for text in profile.spellings if re.fullmatch(r"[A-Za-z]+\d+|\d+[A-Ja-j]", text)]
         if "point" not in profile.seen and (len(codes) > 2 or not profile.high[0] > profile.low[0] + 2 * MOST_LABELS):
             settings.append("type: category")
-        advice = "Correct the file, or say what is meant with" if settings else "Correct these cells in the file."
+        advice = "Correct the file, or say what is meant with"
+        if count == 1 and strays and strays[0][0] == 1:
+            advice, settings = "If that row is not data, add `drop_rows: [1]`; otherwise correct the file.", []
+        elif not settings:
+            advice = "Correct these cells in the file." + (
+                " A word that means no value goes under `missing`." if words else ""
+            )
         raise self._refusal(what + listed + (", …" if count > EXAMPLES else "."), advice, *settings)
 
     def _refuse_possible_zeros(self, column: Column, low: float, high: float) -> None:
@@ -187,7 +206,12 @@ class Measurement:
         units = []
         for mark in filter(None, self.profile.marks):
             is_shared_word = len(values[mark]) > 1 and len(mark.strip()) > 2 and _UNIT.fullmatch(mark.strip())
-            if is_shared_word or _MULTIPLE.fullmatch(mark) or read_number(self.profile.seen[f"mark {mark}"]):
+            if (
+                is_shared_word
+                or _MULTIPLE.fullmatch(mark)
+                or _SIGN.fullmatch(mark)
+                or read_number(self.profile.seen[f"mark {mark}"])
+            ):
                 units.append(mark)
         return units
 

@@ -15,6 +15,7 @@ from reportgen.errors import Problem, Refusal, at, quoted, refusal
 from reportgen.formula.names import fold, tidy
 
 _NUMBERS = re.compile(r"(\d{1,12})(?: ?(?:[-–:]|\.\.|to) ?(\d{1,12}))?")
+_MOST_LISTED = 100
 _NONE = np.empty(0, dtype=int)
 
 
@@ -69,10 +70,13 @@ class Rows:
             found.append(np.arange(first, last + 1))
         return np.unique(np.concatenate(found))
 
-    def _text(self, row: int) -> str:
+    def _cells(self, row: int) -> list[str]:
         block, position = self.look_up(row)
         cells = (cells[position].as_py() for cells in block.columns.values())
-        return quoted(", ".join(tidy(str(cell)) for cell in cells if cell not in ("", None)))
+        return [tidy(str(cell)) for cell in cells if cell not in ("", None)]
+
+    def _text(self, row: int) -> str:
+        return quoted(", ".join(self._cells(row)))
 
     def not_data(self) -> list[Aside]:
         """The rows that the spec drops, repeated headers and notes."""
@@ -82,14 +86,21 @@ class Rows:
         headers = np.setdiff1d(self._marked("header"), dropped)
         notes = np.setdiff1d(self._marked("note"), np.union1d(dropped, kept))
         wordy = np.setdiff1d(self._marked("header", "note", "lone", "words"), dropped)
+        breaks: list[tuple[int, int, int]] = []
         for run in np.split(wordy, np.flatnonzero(np.diff(wordy) > 1) + 1) if len(wordy) else ():
             end = int(min([*(start - 1 for start in self._marked("start") if start > run[0]), self.count]))
-            if np.isin(np.arange(run[-1] + 1, min(end, run[-1] + len(dropped) + 1) + 1), dropped).all():
-                notes = np.union1d(notes, np.setdiff1d(run, np.union1d(kept, headers)))  # the foot of the table
-            elif not np.isin([*run, run[-1] + 1], kept).any() and run[0] - 1 > np.searchsorted(dropped, run[0]):
-                self._refuse_a_second_table(run, end)
-            else:
-                notes = np.union1d(notes, np.setdiff1d(np.intersect1d(run, self._marked("words")), kept))
+            is_at_foot = np.isin(np.arange(run[-1] + 1, min(end, run[-1] + len(dropped) + 1) + 1), dropped).all()
+            is_settled = np.isin([*run, run[-1] + 1], kept).any() or run[0] - 1 == np.searchsorted(dropped, run[0])
+            if is_at_foot or is_settled:
+                own = run if is_at_foot else np.intersect1d(run, self._marked("words"))
+                notes = np.union1d(notes, np.setdiff1d(own, np.union1d(kept, headers)))
+            elif len(breaks) < _MOST_LISTED and self._starts_a_table(run, has_headings=wordy[0] == 1):
+                breaks.append((run[0], run[-1] + 1, end))
+        if breaks:
+            (first, _, end), continued = breaks[0], [str(row) for _, row, _ in breaks]
+            what = f"Row {first}, {self._text(first)}, seems to start a second table."
+            fix = "To use only the first, add {}. If the same table goes on below it, add {}."
+            raise self._doubt(what, fix, [f"{first}-{end}"], continued)
         if len(misfits := np.setdiff1d(self._marked("misfit"), dropped)):
             block, position = self.look_up(misfits[0])
             problem = block.explain_misfit(position) if block.explain_misfit else Problem("A row does not fit.")
@@ -98,32 +109,46 @@ class Rows:
         found = (Aside("dropped", dropped), Aside("header", headers), Aside("note", notes))
         return [aside for aside in found if len(aside.rows)]
 
-    def _refuse_a_second_table(self, run: Array, end: int) -> None:
-        """It starts with a header of its own, or with a title after an empty row, or with both."""
-        after_gap, has_header = np.isin(run, self._marked("gap")).any(), np.isin(run, self._marked("header")).any()
-        has_title = after_gap and not re.match(r'"(#|//)', self._text(run[0]))
-        if has_title or (has_header and len(run) > 1) or np.isin(run, self._marked("words")).any():
-            what = f"Row {run[0]}, {self._text(run[0])}, seems to start a second table."
-            fix = "To use only the first, add {}. If the same table goes on below it, add {}."
-            raise self._doubt(what, fix, [f"{run[0]}-{end}"], [str(run[-1] + 1)])
+    def _starts_a_table(self, run: Array, has_headings: bool) -> bool:
+        """With a header of its own, or with a title after an empty row or like the one that the first table has."""
+        after_gap, has_header, has_words = (
+            np.isin(run, self.marks.get(kind, _NONE)).any() for kind in ("gap", "header", "words")
+        )
+        is_heading = has_headings and 1 in self.marks.get("lone", _NONE) and run[0] in self.marks["lone"]
+        has_title = after_gap and (has_header or not re.match(r'"(#|//)', self._text(run[0])))
+        return bool(has_title or has_words or is_heading or (has_header and len(run) > 1))
 
     def totals(self, suspects: Suspects, earlier: Array) -> list[Aside]:
         """The summaries. `earlier` are the rows that are already left out."""
-        words = fold(self.choices.filter)
-        wanted = [label for label in set(suspects.labels) if re.search(rf"=\W*{re.escape(fold(label))}\b", words)]
-        kept = np.union1d(self.chosen("keep"), suspects.rows[np.isin(suspects.labels, list(filter(None, wanted)))])
-        summaries, doubtful = find_summaries(suspects, self._marked("gap", "start") - 1, kept)
+        wanted = list(filter(self._is_asked_for, set(suspects.labels)))
+        kept = np.union1d(self.chosen("keep"), suspects.rows[np.isin(suspects.labels, wanted)])
+        summaries, doubtful = find_summaries(suspects, self._marked("gap") - 1, self._marked("start") - 1, kept)
         if len(doubtful := np.setdiff1d(doubtful, earlier)):
             labels = set(suspects.labels[np.isin(suspects.rows, doubtful)])
             is_by_label = len(doubtful) > 3 and np.isin(suspects.labels, list(labels - {""})).sum() == len(doubtful)
-            entries = sorted(labels - {""}) if is_by_label else list(map(str, doubtful[:100]))
-            others = f", and {len(doubtful) - 1} more like it," if len(doubtful) > 1 else ""
-            what = f"Row {doubtful[0]}, {self._text(doubtful[0])}{others or ','} could be a summary or an observation."
-            if doubtful[0] - 1 in summaries:
-                what += f" It stands below the summary {self._text(doubtful[0] - 1)}."
-            raise self._doubt(what, "If it is a summary, add {}; if it is an observation, {}.", entries, entries)
+            below = (
+                f" It stands below the summary {self._text(doubtful[0] - 1)}." if doubtful[0] - 1 in summaries else ""
+            )
+            raise self._doubt_of_summaries(doubtful, sorted(labels - {""}) if is_by_label else [], below)
         labels_found = suspects.labels[np.isin(suspects.rows, summaries[:12])].tolist()
         return [Aside("total", summaries, labels_found)] if len(summaries) else []
+
+    def refuse_subtotals(self, found: Array) -> None:
+        """`found` are rows that add up their neighbours, though nothing calls them totals."""
+        if len(found := np.setdiff1d(found, self.chosen("keep"))):
+            shared = set.intersection(*(set(self._cells(row)) for row in found[:: 1 + len(found) // 8]))
+            names = [cell for cell in sorted(shared) if not _NUMBERS.match(cell)] if len(found) > _MOST_LISTED else []
+            if not any(map(self._is_asked_for, shared)):
+                raise self._doubt_of_summaries(found, names[:1], " It is the sum or the mean of the rows beside it.")
+
+    def _is_asked_for(self, level: str) -> bool:
+        return bool(level and re.search(rf"=\W*{re.escape(fold(level))}\b", fold(self.choices.filter)))
+
+    def _doubt_of_summaries(self, rows: Array, names: Sequence[str], why: str) -> DoubtfulRows:
+        others = f" and {len(rows) - 1:,} more like it," if len(rows) > 1 else ""
+        what = f"Row {rows[0]}, {self._text(rows[0])},{others} could be a summary or an observation.{why}"
+        entries = names or list(map(str, rows[: 20 * _MOST_LISTED]))
+        return self._doubt(what, "If it is a summary, add {}; if it is an observation, {}.", entries, entries)
 
     def _doubt(self, what: str, fix: str, drop: Sequence[str], keep: Sequence[str]) -> DoubtfulRows:
         error = DoubtfulRows(Problem(what, fix.format(self._line("drop", drop), self._line("keep", keep)), self.where))

@@ -94,9 +94,19 @@ def survey(column: pa.Array, request: Request, positions: Array) -> Surveyed:
         profile.low, profile.high = np.fmin(profile.low, np.nanmin(numbers)), np.fmax(profile.high, np.nanmax(numbers))
         if cells.are_days and (numbers % 1 > 0).any():
             profile.seen["time"] = ""
+        if not _may_be_dates(numbers):
+            profile.seen["not a date"] = ""
     steps_by_one = plain == len(numbers) and (not plain or 0 <= numbers[-1] == numbers[0] + plain - 1 < 1e15)
     profile.counts_rows = bool(steps_by_one and not cells.are_days and (np.diff(numbers) == 1).all())
     return Surveyed(cells, readings, profile)
+
+
+def _may_be_dates(numbers: Array) -> bool:
+    """Like 200101 or 20010131."""
+    if not 180_001 <= (low := np.fmin.reduce(numbers)) <= 20_991_231:
+        return False
+    months, days = (numbers // 100 % 100, numbers % 100) if low > 1e7 else (numbers % 100, 1 + numbers % 1)
+    return not np.any((months < 1) | (months > 12) | (days < 1) | (days > 31) | (numbers % 1 > 0))
 
 
 def _read_words(cells: Cells, request: Request, profile: Profile, positions: Array) -> Array:
@@ -119,7 +129,7 @@ def _read_words(cells: Cells, request: Request, profile: Profile, positions: Arr
         "not ymd": is_date & ~third,
         "either": first & second & (readings[:, 0] != readings[:, 1]),
         "formatted": (kinds == "number") | (kinds == "tagged"),
-        "time": is_date & (readings % 1 > 0).any(axis=1),
+        "time": is_date & (readings > np.floor(readings)).any(axis=1),
     }
     profile.seen |= {key: cells.words[found.argmax()] for key, found in evidence.items() if found.any()}
     profile.low = np.fmin.reduce(readings, axis=0, initial=np.inf)

@@ -11,12 +11,17 @@ from reportgen.arrays import Array
 from reportgen.data.table import text_bytes, to_numpy
 from reportgen.formula.names import tidy
 
-TOTAL = r"(grand |sub-? ?)?totals?|sum|summe|gesamt|insgesamt|totale|totaal|suma|somme|итого|всего|合计|合計"
+TOTAL = (
+    "(grand |sub-? ?)?totals?|sum|world|both sexes|summe|(ins)?gesamt|(gesamt)?ergebnis|total g[eé]n[eé]ral"
+    "|totale|totaal|suma|somme|(общий )?итог|итого|всего|合计|合計"
+)
 MEAN = "(grand )?(averages?|avg|means?)|mittelwert|durchschnitt|moyenne|promedio|overall|all"
+OF_A_GROUP = "count|min|max|stddevp?|varp?"  # as a spreadsheet labels them, after the group's name
 SPREAD = r"sd|stdev|std\.?( ?dev)?|standard deviation"
-UNCHECKED = r"median|standard error|skewness|kurtosis|(\w+ )?quartile|(notes?|sources?) ?:.*"
+UNCHECKED = r"m[eé]dian[ae]?|standard error|skewness|kurtosis|(\w+ )?quartile|points possible"
+_NOTE = r"^\W*(notes?|sources?) ?:"
 _LABEL = (
-    rf"^\W*({TOTAL}|{MEAN})($|[^\pL\d])|[^\pL\d]({TOTAL}|{MEAN})\W*$"
+    rf"^\W*({TOTAL}|{MEAN})($|[^\pL\d])|[^\pL\d]({TOTAL}|{MEAN}|{OF_A_GROUP})\W*$"
     rf"|^\W*({SPREAD}|{UNCHECKED}|min(imum)?|max(imum)?|count|variance)\W*$"
 )
 _LONGEST_LABEL = 50
@@ -62,7 +67,8 @@ def labels_in(columns: Sequence[pa.Array], rows: int) -> Array:
     """Each row's cell that reads like the label of a summary; the shortest, if it has several."""
     labels, lengths = np.full(rows, "", dtype=object), np.full(rows, _LONGEST_LABEL)
     for column in (column for column in columns if text_bytes(column)[0].max(initial=0) > ord("E")):
-        matches = pc.match_substring_regex(column, _LABEL, ignore_case=True)
+        pattern = f"{_LABEL}|{_NOTE}" if column is columns[0] else _LABEL
+        matches = pc.match_substring_regex(column, pattern, ignore_case=True)
         found, cells = np.flatnonzero(to_numpy(matches)), column.filter(matches).dictionary_encode()
         words, codes = [tidy(word) for word in cells.dictionary.to_pylist()], to_numpy(cells.indices)
         own = np.array([len(word) for word in words], dtype=int)[codes]

@@ -8,12 +8,12 @@ import numpy as np
 
 from reportgen.arrays import Array
 from reportgen.data.matching import Matches, Rest, last_digit
-from reportgen.data.suspects import MEAN, SPREAD, TOTAL, UNCHECKED, Suspects
+from reportgen.data.suspects import MEAN, OF_A_GROUP, SPREAD, TOTAL, UNCHECKED, Suspects
 from reportgen.formula.names import fold
 
 _PROOF, _DOUBT = 1e-6, 1e-4  # chances below which a row is set aside, and refused
 _LABEL_PROOF = 1e-2  # with a label that no observation has
-_NEVER_A_NAME = rf"{TOTAL}|(grand )?(avg|means?)|grand average|mittelwert|standard deviation|{UNCHECKED}"
+_NEVER_A_NAME = rf"{TOTAL}|avg|means?|grand ({MEAN}|{OF_A_GROUP})|standard deviation|{UNCHECKED}|(note|source)s? ?:.*"
 _NAMED = {"low": "min(imum)?", "high": "max(imum)?", "count": "count", "sd": SPREAD, "variance": "variance"}
 _DWARFS = 2.2  # in a doubling series, the last value is the sum of the others and twice the largest
 _MOST_BELOW_THE_FOOT = 20
@@ -21,12 +21,13 @@ _ENOUGH = 4_000  # suspects, to see that a common label is a level
 
 
 @np.errstate(all="ignore")
-def find_summaries(suspects: Suspects, before_gaps: Array, kept: Array) -> tuple[Array, Array]:
+def find_summaries(suspects: Suspects, before_gaps: Array, file_ends: Array, kept: Array) -> tuple[Array, Array]:
     """The numbers of the rows that are summaries, and of those that may be. `kept` rows are neither."""
-    case = _Case(suspects, before_gaps, kept)
+    edges = np.append(before_gaps, file_ends)
+    case = _Case(suspects, edges, kept)
     shuffled = suspects.rows[case.shuffled()]
     while len(case.rows) > _ENOUGH and (is_level := case.common_levels()).any():
-        case = _Case(case.suspects.acquitting(is_level, case.is_edge), before_gaps, kept)
+        case = _Case(case.suspects.acquitting(is_level, case.is_edge), edges, kept)
     rows, matches = case.rows, case.matches
     proved, doubted = case.proved_alone(), case.doubted_alone()
     # Subtotals are judged together: a level such as "Total Loss" adds up now and then, but not as a rule.
@@ -40,6 +41,9 @@ def find_summaries(suspects: Suspects, before_gaps: Array, kept: Array) -> tuple
     # Nothing that stands just below the total of the whole table is an observation without question.
     foot = rows[proved & matches.covers_all_above].min(initial=rows[-1])
     below = np.arange(foot + 1, rows[-1] + 1) if rows[-1] - foot < min(_MOST_BELOW_THE_FOOT, foot) else rows[:0]
+    gaps = before_gaps[(before_gaps > 0) & (before_gaps < rows[-1])]
+    if len(gaps) == 1 and rows[-1] - gaps[0] <= min(6, gaps[0] / 2) and not (kept > gaps[0]).any():
+        below = np.union1d(below, np.arange(gaps[0] + 1, rows[-1] + 1))  # nor is a small block that stands apart
     summaries = np.setdiff1d(rows[proved | (case.is_bare & np.isin(rows, below))], kept)
     return summaries, np.setdiff1d(np.concatenate([rows[doubted], below, shuffled]), np.union1d(summaries, kept))
 
@@ -58,10 +62,16 @@ class _Case:
         labels = np.where(is_open, suspects.labels, "").tolist()
         self._group = np.array([positions.setdefault(text, len(positions)) for text in labels])
         self._names = [fold(text).strip(":=.()* ") for text in positions]
-        self.is_labelled, self.is_sure = self._group > 0, self._called(_NEVER_A_NAME)
-        self.is_phrase = self._called(rf"(?!({TOTAL}|{MEAN})$).*\b({TOTAL}|{MEAN})\b.*") & ~self.is_sure
+        sizes = np.bincount(self._group)[self._group]
+        self.is_labelled = (self._group > 0) & (sizes < 0.6 * self.rows[-1])  # most rows cannot be summaries
+        self.is_sure = self.is_labelled & self._called(_NEVER_A_NAME)
+        self.is_phrase = (
+            self.is_labelled
+            & self._called(rf"(?!({TOTAL}|{MEAN})$).*\b({TOTAL}|{MEAN})\b.*|.+ ({OF_A_GROUP})")
+            & ~self.is_sure
+        )
         self.is_bare = self.is_labelled & ~self.is_phrase
-        self.is_single = (np.bincount(self._group)[self._group] == 1) | ~self.is_labelled
+        self.is_single = (sizes == 1) | ~self.is_labelled
         is_last = np.isin(self.rows, [self.rows[-1], *before_gaps])
         self.is_edge = is_last | (self.rows == self.rows[0])
         self.is_nameless = is_open & ~self.is_labelled & (suspects.nameless | is_last)
@@ -108,6 +118,10 @@ class _Case:
         doubted |= self._called(MEAN) & (near_mean.sum(axis=1) == matches.filled)
         doubted |= self.is_phrase & (((off < 0.4) & (times > _DWARFS)).sum(axis=1) >= matches.filled / 2)
         doubted |= self.is_edge & (((off < 0.15) & (times > 2 * _DWARFS)).sum(axis=1) >= np.maximum(2, matches.filled))
+        doubted |= self.is_edge & self.is_phrase & self._called(rf".* ({MEAN})") & (self.rows > self.rows[0])
+        # Nor can the numbers clear the one row without a name at an end, or a "North Max" beside a "Grand Max".
+        doubted |= self.is_edge & self.suspects.nameless & (self.suspects.nameless.sum() == 1) & (matches.filled > 1)
+        doubted |= self.is_phrase & self._called(rf".+ ({OF_A_GROUP})") & self._called(f"grand ({OF_A_GROUP})").any()
         return np.asarray(self.is_sure | (self.is_single & doubted))
 
     def pools(self) -> Iterator[Array]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from reportgen import limits
@@ -132,7 +133,14 @@ def read_r(path: Path, hints: Hints, where: str) -> Table:
         return convert
 
     known = dict(rdata.conversion.DEFAULT_CLASS_MAP)
-    known |= {"factor": known["ordered"], "Date": dates("D"), "POSIXct": dates("s")}
+
+    def frame(columns: Mapping[str, Any], attributes: Mapping[str, Any]) -> Any:
+        """scale() leaves a matrix of one column; wider ones and nested tables are left out."""
+        flat = {name: cells for name, cells in columns.items() if getattr(cells, "shape", ())[1:] in ((), (1,))}
+        flat = {name: np.ravel(cells) if getattr(cells, "ndim", 1) == 2 else cells for name, cells in flat.items()}
+        return rdata.conversion.DEFAULT_CLASS_MAP["data.frame"](flat, attributes)
+
+    known |= {"data.frame": frame, "factor": known["ordered"], "Date": dates("D"), "POSIXct": dates("s")}
     with warnings.catch_warnings(action="ignore"):
         content = rdata.conversion.convert(
             rdata.parser.parse_file(path, extension=path.suffix.casefold()), known, default_encoding="utf-8"

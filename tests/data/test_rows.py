@@ -66,6 +66,13 @@ DOUBTFUL = {
     "group averages": lambda f: grouped(f, "{} Average", statistic="mean"),
     "an average with no label": lambda f: text_of(f) + f",{f.x.mean()},{f.y.mean()}\n",
     "a row below the total": lambda f: text_of(f) + summary("Total", f) + "Target,2600,9000\n",
+    "subtotals under any name": lambda f: grouped(f, "{} zusammen"),
+    "a pivot table's groups": lambda f: grouped(f, "In the {}", above=True),
+    "a spreadsheet's maxima": lambda f: grouped(f, "{} Max", statistic="max") + summary("Grand Max", f, "max"),
+    "a weighted average": lambda f: text_of(f) + "National average,20.5,90.1\n",
+    "years under the header": lambda f: text_of(f).replace("\n", "\n,2019,2020\n", 1),
+    "a block that stands apart": lambda f: text_of(f) + "\nslope,3.1,0.2\nerror,0.4,7\n",
+    "a second panel": lambda f: text_of(f).replace("\n", "\nNumber,,\n", 1) + "Per cent,,\n" + "East,1,2\n" * 9,
     "a second table": lambda f: text_of(f) + "\nLast year\n" + text_of(f[:9].assign(y=1.5)),
     "a table of other columns": lambda f: text_of(f) + "\nyear,staff\n2021,4\n2022,5\n",
     "a table with no header": lambda f: text_of(f) + "\nYearly\nEast,400,900\nWest,500,800\n",
@@ -83,6 +90,24 @@ def any_size(request, monkeypatch):
 def test_summaries_are_set_aside(name, seed, write, any_size):
     fitted = model(write(SUMMARIES[name](frame := shops(seed))), "y ~ x")
     assert (column(fitted), fitted["rows_dropped"]) == (line_of(frame), 0)
+
+
+@pytest.mark.parametrize("others", [["Total"], ["", "Note: windy"], ["", "", "Median"]])
+def test_words_beside_the_rows_are_no_labels(write, others):
+    frame = shops(0).assign(other=np.resize(others, 60))
+    text = text_of(frame.assign(gap="").iloc[:, [0, 1, 2, 4, 3]])
+    text = text.replace("gap,other", ",", 1) if "Median" in others else text
+    assert column(model(write(text), "y ~ x")) == line_of(frame)
+
+
+def test_a_second_header_of_years(write):
+    first, second = (text_of(shops(0).set_axis(["region", f"{year}", f"{year + 1}"], axis=1)) for year in (2019, 2021))
+    assert "drop_rows: [61-121]" in refusal(write(first + second), "`2020` ~ `2019`")
+    assert model(write(first + first), "`2020` ~ `2019`")["n"] == 120
+
+
+def test_ditto_marks_swallow_no_rows(write):
+    assert "line 3" in refusal(write(FIVE.replace("b,", '",').replace("c,", '",')), "y ~ x", drop_rows=2)
 
 
 @pytest.mark.parametrize("name", DOUBTFUL)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from reportgen import limits
-from reportgen.analysis.planning import make_plan
+from reportgen.analysis.preparing.planning import make_plan
 from reportgen.analysis.run import Analysis, analyse
 from reportgen.data.source import Source, find_source
 from reportgen.document import Panel
@@ -87,7 +87,8 @@ class Report:
         """`meanwhile` is work that can be done while statsmodels is still loading."""
         if not self._page:
             rows_file = file_name(self.inputs.stem, "csv")
-            document = with_rows_file(write(self.analysis, meanwhile), Context(self.analysis), rows_file)
+            document = with_rows_file(write(self.analysis), Context(self.analysis), rows_file)
+            meanwhile(document.panels)
             self._page = Page(document, self.analysis.spec.output.paper, self.stylesheet)
         return self._page
 

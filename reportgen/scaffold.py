@@ -14,7 +14,7 @@ from reportgen.data.layout import Hints, NoHeader
 from reportgen.data.loading import column_specs, load
 from reportgen.data.rows import DoubtfulRows, RowChoices, rows_line
 from reportgen.data.source import Source, find_source, read_table
-from reportgen.data.table import Table
+from reportgen.data.table import RawTable
 from reportgen.errors import refusal
 from reportgen.formats.names import stem_of
 from reportgen.formula.names import Names
@@ -68,7 +68,7 @@ def _scalar(text: str) -> str:
     return text if re.fullmatch(r"\w[\w .~+-]*", text) and text != "null" else json.dumps(text, ensure_ascii=False)
 
 
-def _read(source: Source, model: str, scratch: Path) -> tuple[Table, tuple[str, ...] | None]:
+def _read(source: Source, model: str, scratch: Path) -> tuple[RawTable, tuple[str, ...] | None]:
     """The table, and names for its columns if it has none."""
     try:
         return read_table(source, Hints(formulas=model), scratch), None
@@ -77,7 +77,7 @@ def _read(source: Source, model: str, scratch: Path) -> tuple[Table, tuple[str, 
         return read_table(source, Hints(header), scratch), header
 
 
-def _load(source: Source, table: Table, scratch: Path) -> tuple[Dataset, list[DoubtfulRows]]:
+def _load(source: Source, table: RawTable, scratch: Path) -> tuple[Dataset, list[DoubtfulRows]]:
     """Doubtful rows are left out for now, since the lines that settle them need a spec to stand in."""
     counts, doubts = Counter(table.names), list[DoubtfulRows]()
     specs = column_specs(source, table, {}).items()

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from reportgen.analysis.questions import Change, Prediction
-from reportgen.analysis.robustness import Retest, SignFlip
+from reportgen.analysis.checking.robustness import Retest, SignFlip
+from reportgen.analysis.questions.answers import Change, Prediction
 
 Severity = Literal["error", "warning", "note"]
 

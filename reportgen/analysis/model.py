@@ -3,21 +3,21 @@
 import math
 from dataclasses import dataclass
 
-from reportgen.analysis.checking import PendingCheck
-from reportgen.analysis.descending import Descent, run_descent
-from reportgen.analysis.fitted import Fitted
-from reportgen.analysis.questions import Answers, JointTest, answer
-from reportgen.analysis.readings import Reading, read_model
-from reportgen.analysis.robustness import SignFlip, Survival, check_survival, find_sign_flips
-from reportgen.analysis.selection import priority
-from reportgen.analysis.validation import Validation, validate
+from reportgen.analysis.checking.robustness import SignFlip, Survival, check_survival, find_sign_flips
+from reportgen.analysis.fitting.descent_run import Descent, run_descent
+from reportgen.analysis.fitting.fitted import Fitted
+from reportgen.analysis.fitting.statsmodels_check import PendingCheck
+from reportgen.analysis.fitting.validation import Validation, validate
+from reportgen.analysis.preparing.selection import priority
+from reportgen.analysis.questions.answers import Answers, JointTest, answer
+from reportgen.analysis.questions.readings import Reading, read_model
 from reportgen.data.dataset import Dataset
 from reportgen.formula.terms import term_name
 from reportgen.progress import announce
 from reportgen.regression.crosscheck import CrossCheck
 from reportgen.regression.diagnostics import Diagnostics, diagnose
-from reportgen.regression.distributions import Test
 from reportgen.regression.inference import AnovaRow, Inference, anova, variance_inflation
+from reportgen.result.estimates import Test
 from reportgen.spec.schema import Spec
 
 
@@ -50,7 +50,7 @@ class ModelResult:
     def loo_rmse(self) -> float:
         """Undefined if some row has leverage 1, since the other rows cannot predict it."""
         sums = self.model.sums
-        return math.nan if len(sums.blind) else math.sqrt(sums.totals["press"] / self.model.fit.factor.weight)
+        return math.nan if len(sums.blind) else math.sqrt(sums.press / self.model.fit.factor.weight)
 
 
 def examine(model: Fitted, check: PendingCheck, dataset: Dataset, spec: Spec, illustrate: bool) -> ModelResult:
@@ -65,7 +65,7 @@ def examine(model: Fitted, check: PendingCheck, dataset: Dataset, spec: Spec, il
         tuple(anova(fit, design.term_positions)),
         tuple(JointTest((term_name(term),), model.inference.joint_test(own)) for term, own in factors.items()),
         variance_inflation(fit, design.term_positions),
-        diagnose(fit, model.sums, random.problem, random.measures, priority(random.frame.rows, spec.seed)),
+        diagnose(fit, model.sums, random.system, random.measures, priority(random.frame.rows, spec.seed)),
         answers,
         tuple(readings),
         unread,

@@ -6,20 +6,20 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from reportgen.analysis.checking import PendingCheck
-from reportgen.analysis.comparison import Nested, Preference, compare_neighbours, prefer
-from reportgen.analysis.design_checks import check_design
+from reportgen.analysis.checking.design_checks import check_design
+from reportgen.analysis.checking.residual_checks import check_residuals
 from reportgen.analysis.findings import Disagreement, Finding
-from reportgen.analysis.fitted import Fitted, fit_model
+from reportgen.analysis.fitting.fitted import Fitted, fit_model
+from reportgen.analysis.fitting.singles import Single, fit_singles
+from reportgen.analysis.fitting.statsmodels_check import PendingCheck
 from reportgen.analysis.model import ModelResult, examine
-from reportgen.analysis.overview import Overview, describe
-from reportgen.analysis.planning import make_plan
-from reportgen.analysis.residual_checks import check_residuals
-from reportgen.analysis.singles import Single, fit_singles
+from reportgen.analysis.preparing.overview import Overview, describe
+from reportgen.analysis.preparing.planning import make_plan
+from reportgen.analysis.questions.comparison import Nested, Preference, compare_neighbours, prefer
 from reportgen.data.column import Column
 from reportgen.data.rows import Aside
 from reportgen.data.source import Source
-from reportgen.data.table import Table
+from reportgen.data.table import RawTable
 from reportgen.errors import Problems
 from reportgen.formula.expression import Expression
 from reportgen.spec.schema import Spec
@@ -29,7 +29,7 @@ from reportgen.workers import Runner, in_background
 @dataclass(frozen=True)
 class DataFacts:
     source: Source
-    table: Table
+    table: RawTable
     columns: Mapping[str, Column]
     rows: int
     aside: tuple[Aside, ...]
@@ -81,7 +81,7 @@ def analyse(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Analys
             with problems.at("models", index):
                 results.append(examine(model, check, dataset, spec, model is shown))
         problems.raise_any()
-        return Analysis(
+        analysis = Analysis(
             spec,
             DataFacts(source, plan.table, dataset.columns, dataset.rows, dataset.aside, plan.filter, checksum.result()),
             describe(plan),
@@ -95,9 +95,12 @@ def analyse(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Analys
                 for result in results
             },
         )
+        for check in checks:
+            _ = check.result
+        return analysis
 
 
 def _simplest(models: Sequence[Fitted]) -> Fitted | None:
     """The first model with a single slope or, failing that, with two."""
-    drawable = [model for model in models if 1 <= model.fit.rank - model.fit.intercept <= 2]
-    return min(drawable, key=lambda model: model.fit.rank - model.fit.intercept, default=None)
+    drawable = [model for model in models if 1 <= len(model.fit.slopes) <= 2]
+    return min(drawable, key=lambda model: len(model.fit.slopes), default=None)

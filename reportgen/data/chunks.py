@@ -18,7 +18,7 @@ from reportgen.formula.names import fold
 
 
 @dataclass(frozen=True)
-class Findings:
+class Digest:
     """What the whole table needs to know of a piece. Positions count from the piece's start."""
 
     size: int  # with the rows that are left out
@@ -36,7 +36,7 @@ class Chunk:
     index: int
     positions: Array | range
     columns: Mapping[str, Surveyed]
-    findings: Findings
+    digest: Digest
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Surveyor:
                 nameless = np.isnan(numbers[self.witnesses.index(self.textual[0])]) & ~is_empty(texts[self.textual[0]])
             labels = labels_in([texts[name] for name in self.labelled], len(positions))
             suspects = find_suspects(numbers, labels, nameless, positions, block.marks.get("gap", positions[:0]) - 1)
-        findings = Findings(
+        digest = Digest(
             block.rows,
             {name: surveyed[name].profile for name in self.requests},
             {**block.marks, **{mark: rows for mark, (rows, _) in named.items()}},
@@ -84,7 +84,7 @@ class Surveyor:
             numbers[:, : self.first_rows].T.copy(),
         )
         kept = positions if len(left_out) else range(block.rows)
-        return Chunk(index, kept, {name: surveyed[name] for name in self.requests}, findings)
+        return Chunk(index, kept, {name: surveyed[name] for name in self.requests}, digest)
 
 
 def _numbers(column: Surveyed, request: Request) -> Array:

@@ -11,7 +11,7 @@ from reportgen.data.column import Column, Conversion, Kind, Unusable, column_ref
 from reportgen.data.measurements import MOST_LABELS, Measurement, has_one_unit
 from reportgen.data.numbers import ALWAYS_MISSING, DASHES, read_number
 from reportgen.data.survey import MOST_SPELLINGS, Profile
-from reportgen.data.table import Table
+from reportgen.data.table import RawTable
 from reportgen.errors import Refusal, quoted, suggestion
 from reportgen.formula.names import fold, tidy
 from reportgen.spec.schema import ColumnSpec
@@ -23,7 +23,7 @@ _LIKE_A_MEASUREMENT = re.compile(
 _REGIONS = {"eu", "as", "af", "sa", "oc", "emea", "apac", "latam", "europe", "asia"}  # beside these, NA is a place
 
 
-def decide(name: str, profile: Profile, spec: ColumnSpec, table: Table, file_uses: Callable[[str], bool]) -> Column:
+def decide(name: str, profile: Profile, spec: ColumnSpec, table: RawTable, file_uses: Callable[[str], bool]) -> Column:
     """The typed column. What stands in its way is recorded in it, as only its use makes that matter."""
     kind = spec.type or ("category" if spec.order else _likely_kind(profile, spec))
     column = Column(name, kind, spec.label, spec.unit, spec.reference, missing_cells=profile.missing.total())
@@ -86,7 +86,7 @@ def _with_missing(column: Column, profile: Profile, missing: Iterable[str]) -> C
     return replace(column, missing=frozenset(missing), conversions=conversions)
 
 
-def _missing_levels(name: str, profile: Profile, spec: ColumnSpec, table: Table) -> list[str]:
+def _missing_levels(name: str, profile: Profile, spec: ColumnSpec, table: RawTable) -> list[str]:
     if spec.missing is not None:
         tokens = {"", *map(fold, spec.missing)}
     else:

@@ -17,7 +17,7 @@ import pyarrow.csv
 from reportgen import limits
 from reportgen.data.furniture import mark_of, marked
 from reportgen.data.layout import HEAD_ROWS, Hints, Layout, Row, cell_kind, extent, find_layout, is_blank, is_comment
-from reportgen.data.table import Block, Mark, Table, is_empty, starts_with_digit
+from reportgen.data.table import Block, Mark, RawTable, is_empty, starts_with_digit
 from reportgen.encoding import decode, encoding_of, read_bytes
 from reportgen.errors import Problem, quoted, refusal
 
@@ -33,7 +33,7 @@ _OTHER_FORMATS = {
 }
 
 
-def read_delimited(path: Path, hints: Hints, scratch: Path, where: str) -> Table:
+def read_delimited(path: Path, hints: Hints, scratch: Path, where: str) -> RawTable:
     plain = _cuttable(path, hints.encoding, scratch, where)
     with plain.open("rb") as file:
         lines = (file.readline(limits.LINE_BYTES + 1) for _ in range(2 * HEAD_ROWS))

@@ -9,7 +9,7 @@ from typing import Literal
 from reportgen import limits
 from reportgen.data.dates import read_date
 from reportgen.data.numbers import MISSING_AMONG_NUMBERS, read_number
-from reportgen.data.table import Piece, Table
+from reportgen.data.table import Piece, RawTable
 from reportgen.errors import Problem, Refusal, quoted, refusal, suggestion
 from reportgen.formula.names import fold, tidy
 from reportgen.spec.schema import ColumnSpec
@@ -57,10 +57,10 @@ class Layout:
     title_rows: int
     unit_rows: int
 
-    def table(self, pieces: tuple[Piece, ...]) -> Table:
+    def table(self, pieces: tuple[Piece, ...]) -> RawTable:
         numeric = tuple(name for index, name in enumerate(self.names) if index in self.numeric)
         units = {name: {"unit": unit} for name, unit in self.units.items()}
-        table = Table(self.names, pieces, numeric, self.names, self.unnamed, settings=units)
+        table = RawTable(self.names, pieces, numeric, self.names, self.unnamed, settings=units)
         return replace(table, title_rows=self.title_rows, unit_rows=self.unit_rows)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from reportgen.arrays import Array
-from reportgen.data.chunks import Findings, Surveyor, count_decimals
+from reportgen.data.chunks import Digest, Surveyor, count_decimals
 from reportgen.data.column import Column
 from reportgen.data.column_types import decide
 from reportgen.data.dataset import Dataset
@@ -20,7 +20,7 @@ from reportgen.data.runs import FIRST_ROWS, unlabelled_subtotals
 from reportgen.data.source import Source
 from reportgen.data.survey import Profile, Request
 from reportgen.data.suspects import Suspects
-from reportgen.data.table import Block, Mark, Table
+from reportgen.data.table import Block, Mark, RawTable
 from reportgen.errors import Problem, Problems, Refusal, quoted, refusal
 from reportgen.formula.names import Names, fold
 from reportgen.progress import counted
@@ -31,7 +31,7 @@ _MOST_WITNESSES = 8
 _PLAINLY_DECIMAL = 0.2  # the share of a column's cells
 
 
-def column_specs(source: Source, table: Table, own: Mapping[str, ColumnSpec]) -> dict[str, ColumnSpec]:
+def column_specs(source: Source, table: RawTable, own: Mapping[str, ColumnSpec]) -> dict[str, ColumnSpec]:
     """The spec's settings for each column, over those that come with the data."""
     given, empty = source.bundled.columns if source.bundled else {}, ColumnSpec()
     specs = {name: given.get(name) or empty.model_copy(update=table.settings.get(name)) for name in table.names}
@@ -44,7 +44,7 @@ def column_specs(source: Source, table: Table, own: Mapping[str, ColumnSpec]) ->
     return specs
 
 
-def load(table: Table, specs: Mapping[str, ColumnSpec], choices: RowChoices, runner: Runner, where: str) -> Dataset:
+def load(table: RawTable, specs: Mapping[str, ColumnSpec], choices: RowChoices, runner: Runner, where: str) -> Dataset:
     """Settles the rows, and types the columns that have specs."""
     reader = _Reader(table, specs, choices, runner, where)
     rows = Rows(reader.offsets[-1], reader.marks(), choices, reader.look_up, where)
@@ -61,7 +61,7 @@ def load(table: Table, specs: Mapping[str, ColumnSpec], choices: RowChoices, run
 
 class _Reader:
     def __init__(
-        self, table: Table, specs: Mapping[str, ColumnSpec], choices: RowChoices, runner: Runner, where: str
+        self, table: RawTable, specs: Mapping[str, ColumnSpec], choices: RowChoices, runner: Runner, where: str
     ) -> None:
         self.table, self.specs, self.runner, self.where = table, specs, runner, where
         self.requests = {name: _request(spec) for name, spec in specs.items()}
@@ -76,12 +76,12 @@ class _Reader:
         self.file_uses = cache(self._file_uses)
         self.aside, self.left_out = list[Aside](), np.empty(0, dtype=int)
         self.chunks: list[Any] = [None] * len(table.pieces)
-        self.findings: list[Findings] = list(self.chunks)
+        self.digests: list[Digest] = list(self.chunks)
         self.offsets = (0,) * (len(table.pieces) + 1)
         self._survey(range(len(table.pieces)))
-        self.offsets = (0, *itertools.accumulate(found.size for found in self.findings))
+        self.offsets = (0, *itertools.accumulate(found.size for found in self.digests))
         for mark, wanted in row_names.items():
-            if absent := [name for name in wanted if not any(name in found.names_found for found in self.findings)]:
+            if absent := [name for name in wanted if not any(name in found.names_found for found in self.digests)]:
                 fix = "Give a row's number, a range such as 17-23, or the text of one of its cells."
                 raise Refusal(Problem(f"No row is called {quoted(absent[0])}.", fix, key=(f"{mark}_rows",)))
 
@@ -90,8 +90,8 @@ class _Reader:
         work = [(index, self.table.pieces[index], by_piece[index] - self.offsets[index] - 1) for index in indices]
         surveyor = replace(self.surveyor, requests=dict(self.requests))
         chunks = list(counted(self.runner.keep(surveyor, work), len(work), "Reading the data"))
-        for index, chunk, found in zip(indices, chunks, self.runner.map(attrgetter("findings"), chunks), strict=True):
-            self.chunks[index], self.findings[index] = chunk, found
+        for index, chunk, found in zip(indices, chunks, self.runner.map(attrgetter("digest"), chunks), strict=True):
+            self.chunks[index], self.digests[index] = chunk, found
 
     def leave_out(self, more: Sequence[Aside]) -> None:
         if more:
@@ -100,20 +100,20 @@ class _Reader:
             self._survey(np.unique(np.searchsorted(self.offsets, rows) - 1).tolist())
 
     def marks(self) -> dict[Mark, Array]:
-        pairs = list(zip(self.findings, self.offsets, strict=False))
+        pairs = list(zip(self.digests, self.offsets, strict=False))
         return {
             kind: np.concatenate([found.marks[kind] + offset + 1 for found, offset in pairs if kind in found.marks])
-            for kind in {kind for found in self.findings for kind in found.marks}
+            for kind in {kind for found in self.digests for kind in found.marks}
         }
 
     def suspects(self) -> Suspects | None:
-        pairs = zip((found.suspects for found in self.findings), self.offsets, strict=False)
+        pairs = zip((found.suspects for found in self.digests), self.offsets, strict=False)
         parts = [replace(part, rows=part.rows + offset + 1) for part, offset in pairs if part]
         return Suspects.join(parts) if parts else None
 
     def unlabelled_subtotals(self) -> Array:
         def numbers() -> Array:
-            return np.vstack([found.numbers for found in self.findings])
+            return np.vstack([found.numbers for found in self.digests])
 
         if len(self.surveyor.witnesses) < 2 or not len(unlabelled_subtotals(numbers()[:FIRST_ROWS])):
             return self.left_out[:0]
@@ -130,7 +130,7 @@ class _Reader:
         columns, again = {}, {}
         for name, request in self.requests.items():
             profile = Profile()
-            for found, offset in zip(self.findings, self.offsets, strict=False):
+            for found, offset in zip(self.digests, self.offsets, strict=False):
                 profile.absorb(found.profiles[name], offset)
             column = decide(name, profile, self.specs[name], self.table, self.file_uses)
             if problem := column.problem:

@@ -13,7 +13,7 @@ from reportgen.data.bundled import Bundled, bundled_names, find_bundled
 from reportgen.data.delimited import read_delimited
 from reportgen.data.layout import Hints
 from reportgen.data.packed import unpacked
-from reportgen.data.table import Block, Piece, Table
+from reportgen.data.table import Block, Piece, RawTable
 from reportgen.data.typed_files import LABELLED_READERS, read_frame, read_labelled, read_parquet, read_r
 from reportgen.encoding import read_bytes, typed_path
 from reportgen.errors import Refusal, quoted, refusal, suggestion
@@ -75,7 +75,7 @@ def find_source(data: str, folder: Path) -> Source:
     raise refusal(f"There is no data file {quoted(path, 200)}.", fix)
 
 
-def read_table(source: Source, hints: Hints, scratch: Path) -> Table:
+def read_table(source: Source, hints: Hints, scratch: Path) -> RawTable:
     if source.frame is not None:
         return read_frame(source.frame)
     first, *others = tables = [_read_file(path, hints, scratch) for path in source.paths]
@@ -101,7 +101,7 @@ def read_table(source: Source, hints: Hints, scratch: Path) -> Table:
     )
 
 
-def _read_file(path: Path, hints: Hints, scratch: Path) -> Table:
+def _read_file(path: Path, hints: Hints, scratch: Path) -> RawTable:
     where = str(path)
     try:
         path = unpacked(unpacked(path, scratch, where), scratch, where)  # a zip may hold a file that is packed itself

@@ -32,7 +32,7 @@ class Piece(Protocol):
 
 
 @dataclass(frozen=True)
-class Table:
+class RawTable:
     """A file's columns and pieces, with what the file says of itself."""
 
     names: tuple[str, ...]

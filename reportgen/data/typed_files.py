@@ -15,7 +15,7 @@ from reportgen.data.cells import is_numeric
 from reportgen.data.column import column_refusal
 from reportgen.data.layout import Hints, choose_sheet
 from reportgen.data.numbers import read_number
-from reportgen.data.table import CELLS_PER_PIECE, Block, Piece, Table, held_pieces
+from reportgen.data.table import CELLS_PER_PIECE, Block, Piece, RawTable, held_pieces
 from reportgen.errors import quoted, refusal
 from reportgen.formula.names import tidy
 
@@ -33,7 +33,7 @@ _SAS_DATES = [f"{name}{width}" for name in ("MONYY", "YYMM", "YYMON", "YYQ", "MM
 _MOST_TEXTUAL = 20  # columns that are read only to look for labels
 
 
-def _table(pieces: tuple[Piece, ...], samples: Mapping[str, pa.Array], names: Sequence[str]) -> Table:
+def _table(pieces: tuple[Piece, ...], samples: Mapping[str, pa.Array], names: Sequence[str]) -> RawTable:
     """`samples` have each column's type, and the order of its levels."""
     settings: dict[str, dict[str, object]] = {}
     for name, cells in samples.items():
@@ -46,10 +46,10 @@ def _table(pieces: tuple[Piece, ...], samples: Mapping[str, pa.Array], names: Se
     textual = tuple(
         name for name, cells in samples.items() if re.match(r"(dictionary<values=)?(large_)?string", str(cells.type))
     )
-    return Table(tuple(names), pieces, numeric, textual[:_MOST_TEXTUAL], settings=settings, na_is_text=True)
+    return RawTable(tuple(names), pieces, numeric, textual[:_MOST_TEXTUAL], settings=settings, na_is_text=True)
 
 
-def read_parquet(path: Path) -> Table:
+def read_parquet(path: Path) -> RawTable:
     import pyarrow.parquet
 
     with pyarrow.parquet.ParquetFile(path) as file:
@@ -83,7 +83,7 @@ class ParquetPiece:
         return Block({name: table[self.stored_names[name]].combine_chunks() for name in names}, len(table))
 
 
-def read_labelled(path: Path, hints: Hints) -> Table:
+def read_labelled(path: Path, hints: Hints) -> RawTable:
     """Stata, SPSS and SAS. A column whose every value has a label is a category, unless the spec wants its codes."""
     import pandas as pd
     import pyreadstat
@@ -120,7 +120,7 @@ def _number_in(label: str) -> float | None:
     return numeral.point if numeral else None
 
 
-def read_r(path: Path, hints: Hints, where: str) -> Table:
+def read_r(path: Path, hints: Hints, where: str) -> RawTable:
     """The one data frame in the file, or the one that `sheet` or the formulas pick."""
     import pandas as pd
     import rdata
@@ -152,7 +152,7 @@ def read_r(path: Path, hints: Hints, where: str) -> Table:
     return replace(read_frame(frames[name]), sheet=name if len(frames) > 1 else "")
 
 
-def read_frame(frame: Any) -> Table:
+def read_frame(frame: Any) -> RawTable:
     """From pandas or polars."""
     if hasattr(frame, "iloc"):
         if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:

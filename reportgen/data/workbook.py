@@ -16,7 +16,7 @@ from python_calamine import CalamineWorkbook, MergedCellsNotSupported, PasswordE
 from reportgen.data.column import column_refusal
 from reportgen.data.furniture import marked
 from reportgen.data.layout import HEAD_ROWS, Hints, choose_sheet, find_layout
-from reportgen.data.table import Table, held_pieces
+from reportgen.data.table import RawTable, held_pieces
 from reportgen.encoding import read_bytes
 from reportgen.errors import quoted, refusal
 
@@ -25,7 +25,7 @@ _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 Span = tuple[int, int, int]  # of a merged cell: its first row, its last row and its column
 
 
-def read_workbook(path: Path, hints: Hints, where: str) -> Table:
+def read_workbook(path: Path, hints: Hints, where: str) -> RawTable:
     try:
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.analysis.fitted import Case, Fitted
+from reportgen.analysis.fitting.fitted import Case, Fitted
 from reportgen.analysis.model import ModelResult
-from reportgen.analysis.questions import JointTest
+from reportgen.analysis.questions.answers import JointTest
 from reportgen.analysis.run import Analysis
 from reportgen.document import plain
 from reportgen.formats.unsealed import json_bytes
 from reportgen.formula.expression import variable_name
-from reportgen.regression.distributions import Test
-from reportgen.regression.inference import Estimate, standardised
+from reportgen.regression.inference import standardised
+from reportgen.result.estimates import Estimate, Test
 from reportgen.sections.context import Context
 from reportgen.sections.model import sentences
 from reportgen.wording.findings import message
@@ -148,8 +148,8 @@ def _model(result: ModelResult, context: Context) -> Json:
         "gradient_descent": {
             "status": run.status,
             "steps": run.step_count,
-            "learning_rate": run.plan.rate,
-            "momentum": run.plan.momentum,
+            "learning_rate": run.schedule.rate,
+            "momentum": run.schedule.momentum,
             "initial_loss": run.losses[0],
             "final_loss": run.losses[-1] if end else None,
             "estimates": end.estimates if end else [None] * fit.width,

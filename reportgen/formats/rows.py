@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.csv
 from threadpoolctl import threadpool_limits
 
-from reportgen.analysis.fitted_rows import Headers, RowModel, as_cell, row_models, used_columns
+from reportgen.analysis.fitting.fitted_rows import Headers, RowModel, as_cell, row_models, used_columns
 from reportgen.analysis.run import Analysis
 from reportgen.arrays import Array
 from reportgen.data.column import Column

@@ -21,7 +21,7 @@ _WIDE = dict.fromkeys("×−<>≈←%∂", 0.7) | dict.fromkeys("—mwMW", 0.95)
 
 
 @dataclass(frozen=True)
-class Part:
+class TablePart:
     table: Table
     widths: list[float]
     paddings: list[list[float]]  # to the right of each cell, the header's first
@@ -73,7 +73,7 @@ def _widths(least: list[float], comfortable: list[float], page: float) -> list[f
     return [low + share * (high - low) for low, high in zip(least, comfortable, strict=True)]
 
 
-def parts(table: Table) -> Iterator[Part]:
+def parts(table: Table) -> Iterator[TablePart]:
     """A table too wide for the page gives up its aligned points. If that is not enough, it is cut by columns."""
     for aligned in (True, False):
         columns = (_column(table, index, aligned) for index in range(len(table.header)))
@@ -91,7 +91,7 @@ def parts(table: Table) -> Iterator[Part]:
         own_least, own_comfortable = [least[column] for column in group], [comfortable[column] for column in group]
         is_dense = sum(own_least) > _PAGE_EMS or _PAGE_EMS < sum(own_comfortable) <= _DENSE_PAGE_EMS
         widths = _widths(own_least, own_comfortable, _DENSE_PAGE_EMS if is_dense else _PAGE_EMS)
-        yield Part(
+        yield TablePart(
             replace(
                 table,
                 header=header,

@@ -14,7 +14,7 @@ from reportgen.document import Block, plain, printable, runs
 from reportgen.formats import word_xml
 from reportgen.formats.page import Page
 from reportgen.formats.seal import sealed_docx
-from reportgen.formats.tables import Part, parts
+from reportgen.formats.tables import TablePart, parts
 from reportgen.formats.word_styles import CODE_FONT, TABLE_POINTS, TEXT_INCHES, apply_styles
 
 
@@ -112,7 +112,7 @@ class _Writer:
             picture._inline.attrib.update({"distL": "0", "distR": "0"})  # or LibreOffice pads a pair onto two lines
         self._caption(figure.key, figure.caption)
 
-    def _table(self, part: Part) -> None:
+    def _table(self, part: TablePart) -> None:
         table = part.table
         if table.caption:
             self._caption(table.key, table.caption, part.continued).paragraph_format.keep_with_next = True

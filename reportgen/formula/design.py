@@ -10,7 +10,7 @@ import numpy as np
 
 from reportgen import limits
 from reportgen.arrays import Array, Values
-from reportgen.formula.expression import Expression, Learnt, evaluate, variable_name
+from reportgen.formula.expression import Call, Expression, Learnt, Name, columns_in, evaluate, variable_name
 from reportgen.formula.terms import Formula, Term, term_name
 
 
@@ -21,7 +21,7 @@ class Level:
 
 
 @dataclass(frozen=True)
-class Coefficient:
+class DesignColumn:
     """One column of the design: a product of numeric variables and indicators of levels."""
 
     term: Term
@@ -40,8 +40,8 @@ class Design:
     learnt: Learnt
 
     @cached_property
-    def coefficients(self) -> tuple[Coefficient, ...]:
-        found = [Coefficient((), ())] if self.formula.intercept else []
+    def coefficients(self) -> tuple[DesignColumn, ...]:
+        found = [DesignColumn((), ())] if self.formula.intercept else []
         has_constant = self.formula.intercept
         earlier: list[frozenset[Expression]] = []
         for term in self.formula.terms:
@@ -59,7 +59,7 @@ class Design:
             limits.enforce(
                 count, limits.COEFFICIENTS, "coefficients in this model", "Use fewer levels or interactions."
             )
-            found += [Coefficient(term, levels[::-1]) for levels in itertools.product(*reversed(choices))]
+            found += [DesignColumn(term, levels[::-1]) for levels in itertools.product(*reversed(choices))]
             earlier.append(frozenset(term))
         return tuple(found)
 
@@ -79,6 +79,36 @@ class Design:
     @property
     def term_positions(self) -> dict[str, list[int]]:
         return {term_name(term): positions for term, positions in self.positions.items()}
+
+    @cached_property
+    def _terms_by_column(self) -> dict[str, list[Term]]:
+        found: dict[str, list[Term]] = {name: [] for name in self.formula.predictors}
+        for term in self.formula.terms:
+            for name in columns_in(*term):
+                found[name].append(term)
+        return found
+
+    def terms_with(self, column: str) -> list[Term]:
+        return self._terms_by_column[column]
+
+    def positions_with(self, column: str) -> list[int]:
+        return [position for term in self.terms_with(column) for position in self.positions[term]]
+
+    @cached_property
+    def baselines(self) -> list[int]:
+        """The positions that are not slopes or differences: the intercept, or the levels that stand in for it."""
+        if self.formula.intercept:
+            return [0]
+        lone_factors = (term for term in self.formula.terms if len(term) == 1 and term[0] in self.levels)
+        return next((self.positions[term] for term in lone_factors), [])
+
+    def stands_alone(self, term: Term) -> bool:
+        """No other term shares a column with it, so that the others can be held fixed while it varies."""
+        return all(self.terms_with(name) == [term] for name in columns_in(*term))
+
+    def category_of(self, column: str) -> Expression | None:
+        """The variable that makes this column a category, if any does."""
+        return next((v for v in (Name(column), Call("factor", Name(column))) if v in self.levels), None)
 
     def response(self, values: Values) -> Array:
         return evaluate(self.formula.response, values, self.learnt)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.arrays import Array
-from reportgen.regression.factor import Problem
+from reportgen.regression.factor import System
 from reportgen.regression.fit import EPSILON, Fit
 from reportgen.regression.inference import Inference
 
@@ -37,23 +37,23 @@ class CrossCheck:
         return float(np.nanmin(self.digits))
 
 
-def fit_with_statsmodels(problem: Problem, kept: Array) -> Reference:
+def fit_with_statsmodels(system: System, estimated: Array) -> Reference:
     """It gets a centred and scaled design, as its own answer on timestamps or powers of a year is wrong."""
     from statsmodels.regression.linear_model import OLS, WLS
 
-    x = problem.x[:, kept]
-    centres = np.average(x, axis=0, weights=problem.weights) * problem.intercept
+    x = system.x[:, estimated]
+    centres = np.average(x, axis=0, weights=system.weights) * system.intercept
     centres[0] = 0
     x -= centres
-    scales = np.sqrt(np.average(x * x, axis=0, weights=problem.weights))
+    scales = np.sqrt(np.average(x * x, axis=0, weights=system.weights))
     x /= scales
-    level = np.average(problem.y, weights=problem.weights) * problem.intercept
-    y = problem.y - level
+    level = np.average(system.y, weights=system.weights) * system.intercept
+    y = system.y - level
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         model = (
-            OLS(y, x, hasconst=problem.intercept)
-            if problem.weights is None
-            else (WLS(y, x, problem.weights, hasconst=problem.intercept))
+            OLS(y, x, hasconst=system.intercept)
+            if system.weights is None
+            else (WLS(y, x, system.weights, hasconst=system.intercept))
         )
         result = model.fit()
         to_units = np.diag(1 / scales)
@@ -68,7 +68,7 @@ def rounding_bounds(fit: Fit) -> Array:
     """How far rounding can move each kept coefficient in a sound solver (Wedin's bound, with a margin)."""
     lengths = np.linalg.norm(fit.r, axis=0)
     to_units = np.diag(1 / lengths)
-    to_units[0] -= fit.shift[fit.kept] / lengths
+    to_units[0] -= fit.shift[fit.estimated] / lengths
     condition = fit.condition
     scaled = condition * (np.linalg.norm(fit.theta * lengths) + math.sqrt(fit.tss)) + condition**2 * math.sqrt(fit.rss)
     bounds = np.linalg.norm(to_units, axis=1) * scaled + np.abs(fit.coefficients)
@@ -93,7 +93,7 @@ def compare(fit: Fit, reference: Reference, is_minimum: bool) -> CrossCheck:
     agrees = is_minimum and bool(np.all(np.abs(reference.estimates - fit.coefficients) <= bounds))
     error_digits = math.nan
     if not fit.is_perfect:
-        errors = Inference(fit, 0.95).std_errors(np.eye(fit.width)[fit.kept])
+        errors = Inference(fit, 0.95).std_errors(np.eye(fit.width)[fit.estimated])
         gap = float(np.max(np.abs(reference.std_errors / errors - 1)))
         agrees &= gap <= _SAFETY * EPSILON * fit.condition * (1 + math.sqrt(fit.n) / 100 + math.sqrt(fit.tss / fit.rss))
         error_digits = float(_digits(np.array(gap)))

@@ -9,7 +9,7 @@ import numpy as np
 
 from reportgen.arrays import Array
 from reportgen.progress import announce
-from reportgen.regression.factor import Problem
+from reportgen.regression.factor import System
 from reportgen.regression.fit import EPSILON
 from reportgen.regression.surface import Surface
 
@@ -33,9 +33,9 @@ class Batches:
     seed: int | None  # None keeps the file's order
 
     @staticmethod
-    def of(surface: Surface, problem: Problem, size: int, seed: int | None) -> "Batches":
-        weights = np.ones(len(problem)) if problem.weights is None else problem.weights / surface.mean_weight
-        return Batches(surface.inputs(problem), problem.y, weights, size, seed)
+    def of(surface: Surface, system: System, size: int, seed: int | None) -> "Batches":
+        weights = np.ones(len(system)) if system.weights is None else system.weights / surface.mean_weight
+        return Batches(surface.inputs(system), system.y, weights, size, seed)
 
     @property
     def per_pass(self) -> int:
@@ -72,7 +72,7 @@ class Batches:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Schedule:
     rate: float
     momentum: float
     start: Array
@@ -83,8 +83,8 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Run:
-    plan: Plan
+class Trajectory:
+    schedule: Schedule
     status: Status
     steps: Array  # the points of the path that were recorded
     path: Array
@@ -97,26 +97,26 @@ class Run:
         return int(self.steps[-1])
 
 
-def descend(surface: Surface, plan: Plan) -> Run:
-    gradient = plan.batches.gradients(surface.scale) if plan.batches else surface.gradient
-    round_length = plan.batches.per_pass if plan.batches else 1
+def descend(surface: Surface, schedule: Schedule) -> Trajectory:
+    gradient = schedule.batches.gradients(surface.scale) if schedule.batches else surface.gradient
+    round_length = schedule.batches.per_pass if schedule.batches else 1
     judge = _Judge(surface)
-    weights, velocity = plan.start, np.zeros_like(plan.start)
+    weights, velocity = schedule.start, np.zeros_like(schedule.start)
     steps, path, losses = [0], [weights], [float(surface.loss(weights))]
     ceiling = _RUNAWAY * max(losses[0], float(surface.loss(np.zeros_like(weights))))
     textbook, previous_loss = None, losses[0]
     converged, abandoned, checkpoint = judge.has_converged(weights, 0), False, 1
     with np.errstate(over="ignore", invalid="ignore"):
-        for step in range(1, plan.steps + 1):
-            move = gradient(weights) * (-plan.rate / (1 + plan.decay * (step - 1)))
-            velocity = plan.momentum * velocity + move if plan.momentum else move
+        for step in range(1, schedule.steps + 1):
+            move = gradient(weights) * (-schedule.rate / (1 + schedule.decay * (step - 1)))
+            velocity = schedule.momentum * velocity + move if schedule.momentum else move
             weights = weights + velocity
             if textbook is None and step % round_length == 0:
                 loss = float(surface.loss(weights))
                 if abs(previous_loss - loss) < TEXTBOOK_TOLERANCE * previous_loss:
                     textbook = (step, weights)
                 previous_loss = loss
-            if step < checkpoint and step < plan.steps:
+            if step < checkpoint and step < schedule.steps:
                 continue
             checkpoint = step + 1 + (step // 100 if step >= _EVERY_STEP_UNTIL else 0)
             loss = float(surface.loss(weights))
@@ -126,20 +126,20 @@ def descend(surface: Surface, plan: Plan) -> Run:
                 path.append(weights)
                 losses.append(loss)
             converged = not abandoned and judge.has_converged(weights, step)
-            if abandoned or (converged and not plan.exact):
+            if abandoned or (converged and not schedule.exact):
                 break
             if step > 20_000:
                 announce(f"Gradient descent, step {step:,}")
-    status: Status = "diverged" if abandoned or _is_diverging(surface, plan, losses) else "stopped"
+    status: Status = "diverged" if abandoned or _is_diverging(surface, schedule, losses) else "stopped"
     status = "converged" if converged else status
-    return Run(plan, status, np.array(steps), np.array(path), np.array(losses), abandoned, textbook)
+    return Trajectory(schedule, status, np.array(steps), np.array(path), np.array(losses), abandoned, textbook)
 
 
-def _is_diverging(surface: Surface, plan: Plan, losses: list[float]) -> bool:
-    if plan.batches:
+def _is_diverging(surface: Surface, schedule: Schedule, losses: list[float]) -> bool:
+    if schedule.batches:
         # Single updates may raise the loss; only a rise far above where it began is a runaway.
-        return plan.rate > plan.batches.safe_rate(surface.scale) and losses[-1] > 10 * losses[0]
-    return plan.rate > surface.stable_rate(plan.momentum) and losses[-1] > min(losses)
+        return schedule.rate > schedule.batches.safe_rate(surface.scale) and losses[-1] > 10 * losses[0]
+    return schedule.rate > surface.stable_rate(schedule.momentum) and losses[-1] > min(losses)
 
 
 class _Judge:

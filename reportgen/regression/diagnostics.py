@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reportgen.arrays import Array
-from reportgen.regression.distributions import Test, chi_squared_test, f_test, normal_quantiles
-from reportgen.regression.factor import Problem
+from reportgen.regression.distributions import chi_squared_test, f_test, normal_quantiles
+from reportgen.regression.factor import System
 from reportgen.regression.fit import Fit
 from reportgen.regression.normality import MOST_FOR_SHAPIRO_WILK, shapiro_wilk
 from reportgen.regression.residuals import ResidualSums, RowMeasures
+from reportgen.result.estimates import Test
 
 _WHITE_WORK = 3e9  # rows times squared columns
 _MOST_WHITE_COLUMNS = 500
@@ -35,7 +36,7 @@ class Diagnostics:
         return test.statistic * test.df / (test.statistic * test.df + (test.df_residual or math.nan))
 
 
-def diagnose(fit: Fit, sums: ResidualSums, kept: Problem, measures: RowMeasures, priority: Array) -> Diagnostics:
+def diagnose(fit: Fit, sums: ResidualSums, kept: System, measures: RowMeasures, priority: Array) -> Diagnostics:
     """`kept` are rows drawn at random, and `priority` ranks them at random for a test that takes only so many."""
     if fit.is_perfect:
         return Diagnostics()
@@ -93,7 +94,7 @@ def _reset(fit: Fit, sums: ResidualSums) -> Test:
     return f_test(explained / rank / (rest / (fit.df - rank)), rank, fit.df - rank) if 0 < rank < fit.df else Test()
 
 
-def _white(fit: Fit, kept: Problem, measures: RowMeasures) -> tuple[Test, bool]:
+def _white(fit: Fit, kept: System, measures: RowMeasures) -> tuple[Test, bool]:
     slopes = fit.rank - fit.intercept
     count = slopes * (slopes + 3) // 2
     on_fitted = slopes > 1 and (count > min(_MOST_WHITE_COLUMNS, len(kept) - 2) or len(kept) * count**2 > _WHITE_WORK)
@@ -113,7 +114,7 @@ def _white(fit: Fit, kept: Problem, measures: RowMeasures) -> tuple[Test, bool]:
     return _variance_test(len(kept), gram[2:, 2:], gram[0, 2:], gram[1, 2:], gram[:2, 1]), on_fitted
 
 
-def _beyond_the_model(fit: Fit, kept: Problem, measures: RowMeasures, columns: Array) -> tuple[Array, Array, Array]:
+def _beyond_the_model(fit: Fit, kept: System, measures: RowMeasures, columns: Array) -> tuple[Array, Array, Array]:
     """For new columns: the cross-products of what the model leaves of them, those with the residuals, and lengths."""
     weighted = columns * kept.root_weights[:, None]
     gram = weighted.T @ weighted
@@ -125,7 +126,7 @@ def _beyond_the_model(fit: Fit, kept: Problem, measures: RowMeasures, columns: A
     return gram - along.T @ projected, cross, np.diag(gram)
 
 
-def in_own_terms(fit: Fit, kept: Problem, measures: RowMeasures) -> RowMeasures:
+def in_own_terms(fit: Fit, kept: System, measures: RowMeasures) -> RowMeasures:
     """A random sample's measures, with the residuals of its own fit if the fit to all rows clearly does not suit it.
 
     A gross error outside the sample tilts the fit, and the tilt would pass for unequal spread or for heavy tails.
@@ -141,14 +142,14 @@ def in_own_terms(fit: Fit, kept: Problem, measures: RowMeasures) -> RowMeasures:
     return replace(measures, residuals=residuals - basis @ tilt)
 
 
-def added_column_gain(fit: Fit, kept: Problem, measures: RowMeasures, columns: Array) -> Array:
+def added_column_gain(fit: Fit, kept: System, measures: RowMeasures, columns: Array) -> Array:
     """The share of the residual sum of squares that each column would explain, if it alone were added."""
     gram, cross, lengths = _beyond_the_model(fit, kept, measures, columns)
     left = np.where(np.diag(gram) > 1e-8 * lengths, np.diag(gram), np.inf)
     return np.asarray(cross**2 / left / (measures.residuals @ measures.residuals))
 
 
-def grouping_gain(fit: Fit, kept: Problem, measures: RowMeasures, indicators: Array) -> tuple[float, int]:
+def grouping_gain(fit: Fit, kept: System, measures: RowMeasures, indicators: Array) -> tuple[float, int]:
     """The share that these columns would explain together, and their degrees of freedom."""
     explained, rank = _explained(*_beyond_the_model(fit, kept, measures, indicators), tolerance=1e-8)
     return explained / float(measures.residuals @ measures.residuals), rank

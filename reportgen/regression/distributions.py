@@ -1,24 +1,12 @@
 """Tail areas and quantiles. scipy.special imports in a quarter of the time that scipy.stats takes."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
 
 from reportgen.arrays import Array
-
-
-@dataclass(frozen=True)
-class Test:
-    statistic: float = math.nan
-    p_value: float = math.nan
-    df: int = 0
-    df_residual: int | None = None  # of an F test
-
-    @property
-    def is_defined(self) -> bool:
-        return math.isfinite(self.p_value)
+from reportgen.result.estimates import Test
 
 
 def f_test(statistic: float, df: int, df_residual: int) -> Test:

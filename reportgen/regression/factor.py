@@ -12,7 +12,7 @@ _BLOCK_CELLS = 60_000  # a block of this size stays in the processor's cache
 
 
 @dataclass(frozen=True)
-class Problem:
+class System:
     """Rows to fit. The intercept, if there is one, is the first column of x."""
 
     x: Array
@@ -27,8 +27,8 @@ class Problem:
     def root_weights(self) -> Array:
         return np.ones(len(self)) if self.weights is None else np.sqrt(self.weights)
 
-    def take(self, rows: Array | slice) -> "Problem":
-        return Problem(self.x[rows], self.y[rows], None if self.weights is None else self.weights[rows], self.intercept)
+    def take(self, rows: Array | slice) -> "System":
+        return System(self.x[rows], self.y[rows], None if self.weights is None else self.weights[rows], self.intercept)
 
     def blocks(self) -> Iterator[slice]:
         size = max(_BLOCK_CELLS // (self.x.shape[1] + 2), 8 * self.x.shape[1])
@@ -36,7 +36,7 @@ class Problem:
 
 
 @dataclass(frozen=True)
-class Factor:
+class QrFactor:
     """R of √w·[1, predictors − shift, y − shift]. Shifting keeps the digits that a large offset would cost."""
 
     r: Array
@@ -46,50 +46,50 @@ class Factor:
     log_weights: float
 
     @staticmethod
-    def of(problem: Problem) -> "Factor":
-        width = problem.x.shape[1] - problem.intercept + 2
+    def of(system: System) -> "QrFactor":
+        width = system.x.shape[1] - system.intercept + 2
         shift = np.zeros(width)
-        if len(problem):
-            columns = (*problem.x.T[problem.intercept :], problem.y)
-            shift[1:] = [np.average(column, weights=problem.weights) for column in columns]
+        if len(system):
+            columns = (*system.x.T[system.intercept :], system.y)
+            shift[1:] = [np.average(column, weights=system.weights) for column in columns]
         parts = [np.zeros((width, width))]
-        for rows in problem.blocks():
-            block = problem.take(rows)
+        for rows in system.blocks():
+            block = system.take(rows)
             stacked = np.ones((len(block), width), order="F")
-            np.subtract(block.x[:, problem.intercept :], shift[1:-1], out=stacked[:, 1:-1])
+            np.subtract(block.x[:, system.intercept :], shift[1:-1], out=stacked[:, 1:-1])
             stacked[:, -1] = block.y - shift[-1]
             if block.weights is not None:
                 stacked *= block.root_weights[:, None]
             parts.append(triangle(stacked))
-        log_weights = 0.0 if problem.weights is None else float(np.log(problem.weights).sum())
-        return Factor(triangle(np.vstack(parts)), shift, problem.intercept, len(problem), log_weights)
+        log_weights = 0.0 if system.weights is None else float(np.log(system.weights).sum())
+        return QrFactor(triangle(np.vstack(parts)), shift, system.intercept, len(system), log_weights)
 
     @staticmethod
-    def empty(coefficients: int, intercept: bool) -> "Factor":
+    def empty(coefficients: int, intercept: bool) -> "QrFactor":
         """The factor of no rows, which changes nothing in a merge."""
         width = coefficients + (1 if intercept else 2)
-        return Factor(np.zeros((width, width)), np.zeros(width), intercept, 0, 0.0)
+        return QrFactor(np.zeros((width, width)), np.zeros(width), intercept, 0, 0.0)
 
     @staticmethod
-    def merged(factors: Iterator["Factor"] | Sequence["Factor"]) -> "Factor":
-        return reduce(Factor.merge, factors)
+    def merged(factors: Iterator["QrFactor"] | Sequence["QrFactor"]) -> "QrFactor":
+        return reduce(QrFactor.merge, factors)
 
-    def merge(self, other: "Factor") -> "Factor":
+    def merge(self, other: "QrFactor") -> "QrFactor":
         if not (self.n and other.n):
             return self if self.n else other
         shift = self.shift + (other.shift - self.shift) * (other.weight / (self.weight + other.weight))
         r = triangle(np.vstack([self.shifted_to(shift), other.shifted_to(shift)]))
-        return Factor(r, shift, self.intercept, self.n + other.n, self.log_weights + other.log_weights)
+        return QrFactor(r, shift, self.intercept, self.n + other.n, self.log_weights + other.log_weights)
 
     def shifted_to(self, shift: Array) -> Array:
         r = self.r.copy()
         r[0] += r[0, 0] * (self.shift - shift)
         return r
 
-    def select(self, columns: Sequence[int], intercept: bool) -> "Factor":
+    def select(self, columns: Sequence[int], intercept: bool) -> "QrFactor":
         """The factor of a model with only these columns of x, not counting the intercept's."""
         chosen = [0, *(column + (not self.intercept) for column in columns), len(self.r) - 1]
-        return Factor(triangle(self.r[:, chosen]), self.shift[chosen], intercept, self.n, self.log_weights)
+        return QrFactor(triangle(self.r[:, chosen]), self.shift[chosen], intercept, self.n, self.log_weights)
 
     def squared_error(self, columns: Array, coefficients: Array, origin: Array) -> float:
         """Σw·e² for these coefficients of some columns of x. They predict y − origin from x − origin.
@@ -122,7 +122,7 @@ class Factor:
         return self.shifted_to(np.zeros_like(self.shift))[:, 1:], np.zeros(len(self.shift) - 1)
 
 
-def merge_each(earlier: Sequence[Factor], later: Sequence[Factor]) -> list[Factor]:
+def merge_each(earlier: Sequence[QrFactor], later: Sequence[QrFactor]) -> list[QrFactor]:
     """Merges two chunks' lists of factors, place by place."""
     with np.errstate(all="ignore"):  # an undefined value spoils only its own factor
         return [first.merge(second) for first, second in zip(earlier, later, strict=True)]

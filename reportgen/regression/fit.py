@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.arrays import Array
-from reportgen.regression.factor import Factor, triangle
+from reportgen.regression.factor import QrFactor, triangle
 from reportgen.regression.refinement import ExactSums
 
 EPSILON = float(np.finfo(float).eps)
@@ -21,10 +21,10 @@ _ERROR_WORTH_REFINING = 1e-11
 
 @dataclass(frozen=True)
 class Fit:
-    """Works on Z = x[:, kept] − shift, in which the intercept is the fitted value at the means."""
+    """Works on Z = x[:, estimated] − shift, in which the intercept is the fitted value at the means."""
 
-    factor: Factor
-    kept: Array  # the columns that get an estimate
+    factor: QrFactor
+    estimated: Array  # the columns that get an estimate
     aliases: Array  # the redundant columns of Z, each as a combination of the kept ones
     r: Array
     inverse: Array
@@ -42,7 +42,12 @@ class Fit:
 
     @property
     def rank(self) -> int:
-        return len(self.kept)
+        return len(self.estimated)
+
+    @property
+    def slopes(self) -> Array:
+        """The estimated columns, less the intercept's."""
+        return self.estimated[1:] if self.intercept else self.estimated
 
     @property
     def df(self) -> int:
@@ -58,12 +63,12 @@ class Fit:
 
     @cached_property
     def redundant(self) -> Array:
-        return np.setdiff1d(np.arange(self.width), self.kept)
+        return np.setdiff1d(np.arange(self.width), self.estimated)
 
     def spread(self, kept_values: Array) -> Array:
         """Values for the kept columns, with NaN put in for the redundant ones."""
         values = np.full(self.width, np.nan)
-        values[self.kept] = kept_values
+        values[self.estimated] = kept_values
         return values
 
     @property
@@ -79,7 +84,7 @@ class Fit:
     def is_perfect(self) -> bool:
         """The residuals are no larger than the rounding of the data."""
         sizes = _uncentred_norms(self.factor)
-        rounding = 8 * EPSILON * (sizes[-1] + np.abs(self.coefficients) @ sizes[self.kept])
+        rounding = 8 * EPSILON * (sizes[-1] + np.abs(self.coefficients) @ sizes[self.estimated])
         return self.df == 0 or (math.sqrt(self.rss) <= rounding and self.rss <= 1e-16 * self.tss)
 
     @property
@@ -119,7 +124,7 @@ class Fit:
 
     def working(self, rows: Array) -> Array:
         shifted = self.shifted(rows)
-        return shifted if self.rank == self.width else shifted[:, self.kept]
+        return shifted if self.rank == self.width else shifted[:, self.estimated]
 
     def predict(self, rows: Array) -> Array:
         return self.working(rows) @ self.theta + rows[:, 0] * self.shift[-1]
@@ -128,37 +133,37 @@ class Fit:
     def mean_residual(self) -> float:
         """Weighted. Only a model with no intercept can leave one."""
         means = self.factor.means
-        return 0.0 if self.intercept else float(means[-1] - means[self.kept] @ self.theta)
+        return 0.0 if self.intercept else float(means[-1] - means[self.estimated] @ self.theta)
 
     def is_estimable(self, rows: Array) -> Array:
         """Whether each contrast has the same value whichever redundant columns are dropped."""
         if self.rank == self.width:
             return np.ones(len(rows), dtype=bool)
         shifted = self.shifted(rows)
-        gap = shifted[:, self.redundant] - shifted[:, self.kept] @ self.aliases
+        gap = shifted[:, self.redundant] - shifted[:, self.estimated] @ self.aliases
         lengths = np.linalg.norm(self.r, axis=0)
-        reach = np.abs(shifted[:, self.kept] / lengths).max(axis=1, keepdims=True, initial=0)
+        reach = np.abs(shifted[:, self.estimated] / lengths).max(axis=1, keepdims=True, initial=0)
         scale = reach * (lengths @ np.abs(self.aliases)) + np.abs(rows[:, self.redundant])
         return np.all(np.abs(gap) <= 1e-7 * scale, axis=1)
 
 
-def solve(factor: Factor) -> Fit:
+def solve(factor: QrFactor) -> Fit:
     matrix, shift = factor.working()
-    kept = _independent_columns(matrix[:, :-1], _uncentred_norms(factor))
-    redundant = np.setdiff1d(np.arange(matrix.shape[1] - 1), kept)
-    rank = len(kept)
-    reduced = triangle(matrix[:, [*kept, -1, *redundant]])
+    estimated = _independent_columns(matrix[:, :-1], _uncentred_norms(factor))
+    redundant = np.setdiff1d(np.arange(matrix.shape[1] - 1), estimated)
+    rank = len(estimated)
+    reduced = triangle(matrix[:, [*estimated, -1, *redundant]])
     r = reduced[:rank, :rank]
     inverse = np.linalg.inv(r)
     theta = np.linalg.solve(r, reduced[:rank, rank])
     coefficients = theta.copy()
     if factor.intercept:
-        coefficients[0] += shift[-1] - shift[kept] @ theta
+        coefficients[0] += shift[-1] - shift[estimated] @ theta
     aliases = inverse @ reduced[:rank, rank + 1 :]
-    return Fit(factor, kept, aliases, r, inverse, theta, coefficients, float(reduced[rank, rank] ** 2))
+    return Fit(factor, estimated, aliases, r, inverse, theta, coefficients, float(reduced[rank, rank] ** 2))
 
 
-def _uncentred_norms(factor: Factor) -> Array:
+def _uncentred_norms(factor: QrFactor) -> Array:
     norms = np.linalg.norm(factor.shifted_to(np.zeros_like(factor.shift)), axis=0)
     return norms if factor.intercept else norms[1:]
 
@@ -167,19 +172,19 @@ def _independent_columns(matrix: Array, sizes: Array) -> Array:
     """Taken from the left, as R does, so that of two equal columns the later is dropped."""
     width = matrix.shape[1]
     basis, inverse = np.zeros((width, len(matrix))), np.zeros((width, width))
-    kept: list[int] = []
+    estimated: list[int] = []
     for index, column in enumerate(matrix.T):
-        rank = len(kept)
+        rank = len(estimated)
         along = basis[:rank] @ column
         rest = column - along @ basis[:rank]
         rest -= (basis[:rank] @ rest) @ basis[:rank]
         length = float(np.linalg.norm(rest))
         combination = inverse[:rank, :rank] @ along
-        if length > _RANK_TOLERANCE * (sizes[index] + np.abs(combination) @ sizes[kept]):
+        if length > _RANK_TOLERANCE * (sizes[index] + np.abs(combination) @ sizes[estimated]):
             basis[rank] = rest / length
             inverse[:rank, rank], inverse[rank, rank] = -combination / length, 1 / length
-            kept.append(index)
-    return np.array(kept, dtype=int)
+            estimated.append(index)
+    return np.array(estimated, dtype=int)
 
 
 def refine(fit: Fit, sums_at: Callable[[Array], ExactSums]) -> Fit:
@@ -194,13 +199,15 @@ def refine(fit: Fit, sums_at: Callable[[Array], ExactSums]) -> Fit:
 
 
 def _corrected(fit: Fit, sums: ExactSums) -> Fit:
-    shift = [Fraction(value) for value in fit.shift[fit.kept]]
-    gradient = [sums.gradient[column] - mean * sums.gradient[0] for column, mean in zip(fit.kept, shift, strict=True)]
+    shift = [Fraction(value) for value in fit.shift[fit.estimated]]
+    gradient = [
+        sums.gradient[column] - mean * sums.gradient[0] for column, mean in zip(fit.estimated, shift, strict=True)
+    ]
     projected = fit.inverse.T @ np.array(gradient, dtype=float)
     step = fit.inverse @ projected
     theta, coefficients = fit.coefficients + step, fit.coefficients + step
     if fit.intercept:
         at_means = sum((mean * Fraction(b) for mean, b in zip(shift, fit.coefficients, strict=True)), Fraction(0))
         theta[0] = float(Fraction(fit.coefficients[0]) + at_means - Fraction(fit.shift[-1])) + step[0]
-        coefficients[0] = fit.coefficients[0] + (step[0] - fit.shift[fit.kept] @ step)
+        coefficients[0] = fit.coefficients[0] + (step[0] - fit.shift[fit.estimated] @ step)
     return replace(fit, theta=theta, coefficients=coefficients, rss=max(0.0, float(sums.rss) - projected @ projected))

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.regression.factor import Factor
+from reportgen.regression.factor import QrFactor
 from reportgen.regression.fit import Fit
 
 _CELLS_IN_A_PASS = 6_000_000  # of all the factors that it makes
 
 # One pass over the rows, which gives a factor for each range of folds.
-FactorPass = Callable[[Sequence[range]], list[Factor]]
+FactorPass = Callable[[Sequence[range]], list[QrFactor]]
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,8 @@ class Fold:
     """The rows with one label, which are held out, and all the others."""
 
     label: int
-    training: Factor
-    held_out: Factor
+    training: QrFactor
+    held_out: QrFactor
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,11 @@ class Errors:
         return math.sqrt(self.squares / self.weight) if self.weight else math.nan
 
 
-def errors_of(fit: Fit, rows: Factor) -> Errors:
+def errors_of(fit: Fit, rows: QrFactor) -> Errors:
     """The errors of a fit on rows that it can predict."""
     if not rows.n:
         return Errors()
-    return Errors(rows.squared_error(fit.kept, fit.theta, fit.shift), rows.weight)
+    return Errors(rows.squared_error(fit.estimated, fit.theta, fit.shift), rows.weight)
 
 
 def errors_of_the_mean(fold: Fold) -> Errors:
@@ -55,12 +55,12 @@ def errors_of_the_mean(fold: Fold) -> Errors:
     return Errors(rows.squared_error(np.empty(0, dtype=int), np.empty(0), origin), rows.weight)
 
 
-def factors_in_a_pass(like: Factor) -> int:
+def factors_in_a_pass(like: QrFactor) -> int:
     """How many factors of this size one pass may make. It is two at least."""
     return max(2, _CELLS_IN_A_PASS // like.r.size)
 
 
-def each_fold(factor_pass: FactorPass, labels: range, outside: Factor) -> Iterator[Fold]:
+def each_fold(factor_pass: FactorPass, labels: range, outside: QrFactor) -> Iterator[Fold]:
     """The folds with these labels, in turn. `outside` has the rows with any other label.
 
     One pass serves unless the factors would fill the memory. Then it makes them for groups of folds, and each group
@@ -69,7 +69,7 @@ def each_fold(factor_pass: FactorPass, labels: range, outside: Factor) -> Iterat
     size = math.ceil(len(labels) / factors_in_a_pass(outside))
     groups = [labels[start : start + size] for start in range(0, len(labels), size)]
     factors = factor_pass(groups)
-    later = list(itertools.accumulate(reversed(factors[1:]), Factor.merge, initial=outside))
+    later = list(itertools.accumulate(reversed(factors[1:]), QrFactor.merge, initial=outside))
     earlier = None
     for group, own in zip(groups, factors, strict=True):
         others = earlier.merge(later.pop()) if earlier else later.pop()

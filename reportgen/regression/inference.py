@@ -8,33 +8,12 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.arrays import Array
-from reportgen.regression.distributions import Test, f_test, t_critical, t_p_value
-from reportgen.regression.factor import Factor, triangle
+from reportgen.regression.distributions import f_test, t_critical, t_p_value
+from reportgen.regression.factor import QrFactor, triangle
 from reportgen.regression.fit import Fit, solve
+from reportgen.result.estimates import Estimate, Test
 
 _ONLY_ROUNDING = 1e-6  # a robust error this far below the classical one
-
-
-@dataclass(frozen=True)
-class Estimate:
-    value: float
-    std_error: float
-    statistic: float
-    p_value: float
-    low: float
-    high: float
-
-    @property
-    def is_defined(self) -> bool:
-        return math.isfinite(self.value)
-
-    @property
-    def is_tested(self) -> bool:
-        return math.isfinite(self.p_value)
-
-    @property
-    def excludes_zero(self) -> bool:
-        return self.is_tested and (self.low > 0 or self.high < 0)
 
 
 @dataclass(frozen=True)
@@ -83,7 +62,7 @@ class Inference:
 
     def joint_test(self, columns: Sequence[int]) -> Test:
         """Wald's F test that these coefficients are all zero; with classical errors, the usual nested F test."""
-        return self.test_contrasts(np.eye(self.fit.width)[np.intersect1d(columns, self.fit.kept).astype(int)])
+        return self.test_contrasts(np.eye(self.fit.width)[np.intersect1d(columns, self.fit.estimated).astype(int)])
 
     def test_contrasts(self, rows: Array) -> Test:
         """The rows are estimable and linearly independent."""
@@ -131,7 +110,7 @@ def anova(fit: Fit, terms: Mapping[str, Sequence[int]]) -> list[AnovaRow]:
 def variance_inflation(fit: Fit, terms: Mapping[str, Sequence[int]]) -> dict[str, float]:
     """Fox and Monette's generalised VIF. Without an intercept it is uncentred, as in R's car."""
     first = int(fit.intercept)
-    r, inverse, kept = fit.r[first:, first:], fit.inverse[first:, first:], fit.kept[first:]
+    r, inverse, kept = fit.r[first:, first:], fit.inverse[first:, first:], fit.estimated[first:]
     inflation = {}
     for term, columns in terms.items():
         own = np.isin(kept, columns)
@@ -150,7 +129,7 @@ def standardised(fit: Fit) -> Array:
     return np.where(np.arange(fit.width) >= fit.intercept, fit.estimates * spreads[:-1] / spreads[-1], np.nan)
 
 
-def simple_fit(factor: Factor, columns: Sequence[int]) -> Fit:
+def simple_fit(factor: QrFactor, columns: Sequence[int]) -> Fit:
     return solve(factor.select(columns, intercept=True))
 
 

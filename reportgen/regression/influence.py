@@ -14,7 +14,7 @@ def without_row(fit: Fit, q: Array, residual: float) -> Fit:
     step = fit.inverse @ q * (-residual / slack)
     coefficients = fit.coefficients + step
     if fit.intercept:
-        coefficients[0] -= fit.shift[fit.kept] @ step
+        coefficients[0] -= fit.shift[fit.estimated] @ step
     # A square root of (I − qqᵀ)⁻¹, which turns R⁻¹ into an inverse factor of the remaining rows.
     stretch = np.eye(fit.rank) + np.outer(q, q) / (np.sqrt(slack) + slack)
     return replace(

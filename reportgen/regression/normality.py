@@ -6,7 +6,8 @@ import numpy as np
 from numpy.polynomial.polynomial import polyval
 
 from reportgen.arrays import Array
-from reportgen.regression.distributions import Test, normal_quantiles, normal_upper_tail
+from reportgen.regression.distributions import normal_quantiles, normal_upper_tail
+from reportgen.result.estimates import Test
 
 MOST_FOR_SHAPIRO_WILK = 5000  # the approximation of the p-value holds this far
 _END_CORRECTIONS = (

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from reportgen.arrays import Array
-from reportgen.regression.factor import Problem
+from reportgen.regression.factor import System
 
 _SPLITTER = 2.0**27 + 1
 
@@ -23,10 +23,10 @@ class ExactSums:
         return ExactSums(gradient, self.rss + other.rss)
 
 
-def exact_sums(estimates: Array, problem: Problem) -> ExactSums:
+def exact_sums(estimates: Array, system: System) -> ExactSums:
     total = ExactSums((Fraction(0),) * len(estimates), Fraction(0))
-    for rows in problem.blocks():
-        block = problem.take(rows)
+    for rows in system.blocks():
+        block = system.take(rows)
         high, low = _product(block.x.T, -estimates[:, None])
         high, low = _add(*_sum(np.vstack([block.y, high]), np.vstack([np.zeros(len(block)), low])))
         residuals = high

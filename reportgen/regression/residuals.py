@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from reportgen.arrays import Array
-from reportgen.regression.factor import Problem
+from reportgen.regression.factor import System
 from reportgen.regression.fit import Fit
 
 _UNUSUAL_ROWS = 10  # kept by each of the three measures
@@ -62,15 +62,15 @@ def _largest(values: Array) -> Array:
     return contenders[np.argsort(-values[contenders], kind="stable")[:_UNUSUAL_ROWS]]
 
 
-def measure(fit: Fit, problem: Problem, rows: Array) -> tuple[RowMeasures, Array]:
+def measure(fit: Fit, system: System, rows: Array) -> tuple[RowMeasures, Array]:
     """Also returns the rows of Z·R⁻¹, which times √w are those of Q."""
-    working = fit.working(problem.x)
+    working = fit.working(system.x)
     basis = working @ fit.inverse
     centred_fit = working @ fit.theta
     leverage = np.einsum("ij,ij->i", basis, basis)
-    residuals = (problem.y - fit.shift[-1]) - centred_fit
-    if problem.weights is not None:
-        leverage, residuals = leverage * problem.weights, residuals * problem.root_weights
+    residuals = (system.y - fit.shift[-1]) - centred_fit
+    if system.weights is not None:
+        leverage, residuals = leverage * system.weights, residuals * system.root_weights
     leverage[leverage > 1 - 1e-10] = 1
     return RowMeasures(rows, centred_fit + fit.shift[-1], residuals, leverage), basis
 
@@ -101,6 +101,16 @@ class ResidualSums:
             ),
         )
 
+    @property
+    def press(self) -> float:
+        """The sum of squared leave-one-out errors."""
+        return float(self.totals["press"])
+
+    @property
+    def q_residuals(self) -> Array:
+        """Qᵀr, which is zero at the least-squares fit."""
+        return np.asarray(self.totals["q_powers"][2])
+
     def meat(self, kind: str, fit: Fit) -> Array:
         if kind == "cluster":
             count = len(self.clusters)
@@ -109,12 +119,12 @@ class ResidualSums:
         return np.asarray(self.totals[kind] * (fit.n / max(fit.df, 1) if kind == "HC1" else 1))
 
 
-def residual_sums(fit: Fit, problem: Problem, rows: Array, kind: str, clusters: Array | None) -> ResidualSums:
-    """`problem` is not empty. HC3 is always summed, besides the kind of errors that is asked for."""
+def residual_sums(fit: Fit, system: System, rows: Array, kind: str, clusters: Array | None) -> ResidualSums:
+    """`system` is not empty. HC3 is always summed, besides the kind of errors that is asked for."""
     totals: dict[str, Any] = {}
     measured, scores = [], []
-    for block in problem.blocks():
-        part = problem.take(block)
+    for block in system.blocks():
+        part = system.take(block)
         measures, basis = measure(fit, part, rows[block])
         q = basis if part.weights is None else basis * part.root_weights[:, None]
         for key, value in _totals(fit, part, measures, basis, q, kind).items():
@@ -126,7 +136,7 @@ def residual_sums(fit: Fit, problem: Problem, rows: Array, kind: str, clusters: 
     totals["steps"] = float(np.sum(np.diff(measures.residuals) ** 2))
 
     def q_of(which: Array) -> Array:
-        part = problem.take(which)
+        part = system.take(which)
         return measure(fit, part, rows[which])[1] * part.root_weights[:, None]
 
     top = measures.most_unusual(fit)
@@ -137,14 +147,14 @@ def residual_sums(fit: Fit, problem: Problem, rows: Array, kind: str, clusters: 
     )
 
 
-def _totals(fit: Fit, problem: Problem, measures: RowMeasures, basis: Array, q: Array, kind: str) -> dict[str, Any]:
+def _totals(fit: Fit, system: System, measures: RowMeasures, basis: Array, q: Array, kind: str) -> dict[str, Any]:
     residuals = measures.residuals
     slack = np.where(measures.leverage < 1, 1 - measures.leverage, np.inf)
     unit = math.sqrt(fit.rss / fit.n) or 1.0  # keeps fourth powers in range
     squares = (residuals / unit) ** 2 - 1
     # Centring the fitted values changes nothing when there is an intercept, and keeps their powers apart.
     fitted = (measures.fitted - fit.shift[-1]) / math.sqrt(fit.tss / fit.factor.weight)
-    squared = fitted * fitted * problem.root_weights
+    squared = fitted * fitted * system.root_weights
     powers = np.array([squared, squared * fitted, residuals])
     deviations = (residuals - fit.mean_residual * math.sqrt(fit.factor.weight / fit.n)) / unit
     spread = deviations * deviations
@@ -157,7 +167,7 @@ def _totals(fit: Fit, problem: Problem, measures: RowMeasures, basis: Array, q: 
         "basis_squares": squares @ basis,
         "squares": np.array([squares.sum(), squares @ squares]),
     }
-    if problem.weights is not None:
+    if system.weights is not None:
         totals["basis_gram"] = basis.T @ basis
     for name in {kind, "HC3"} & set(_HC_POWERS):
         scores = q * (residuals / slack ** _HC_POWERS[name])[:, None]

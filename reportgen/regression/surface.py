@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.arrays import Array
-from reportgen.regression.factor import Factor, Problem, triangle
+from reportgen.regression.factor import QrFactor, System, triangle
 
 
 @dataclass(frozen=True)
@@ -18,26 +18,28 @@ class Surface:
     target: Array
     floor: float
     scale: float  # 1 for the mean squared error, and ½ for half of it
-    kept: Array
+    estimated: Array
     centres: Array
     spreads: Array
     mean_weight: float
 
     @staticmethod
-    def of(factor: Factor, kept: Array, standardise: bool, scale: float) -> "Surface":
-        centres, spreads = np.zeros(len(kept)), np.ones(len(kept))
+    def of(factor: QrFactor, estimated: Array, standardise: bool, scale: float) -> "Surface":
+        centres, spreads = np.zeros(len(estimated)), np.ones(len(estimated))
         slopes = slice(int(factor.intercept), None)
         shift = np.zeros_like(factor.shift)
         if standardise and factor.intercept:
-            centres[slopes] = shift[kept[slopes]] = factor.means[kept[slopes]]
-        matrix = factor.shifted_to(shift)[:, int(not factor.intercept) :][:, [*kept, -1]] / math.sqrt(factor.weight)
+            centres[slopes] = shift[estimated[slopes]] = factor.means[estimated[slopes]]
+        matrix = factor.shifted_to(shift)[:, int(not factor.intercept) :][:, [*estimated, -1]] / math.sqrt(
+            factor.weight
+        )
         if standardise:
             # Without an intercept the columns cannot be centred, and are scaled to a mean square of one.
             correction = math.sqrt(factor.n / max(factor.n - 1, 1)) if factor.intercept else 1
             spreads[slopes] = np.linalg.norm(matrix[:, :-1], axis=0)[slopes] * correction
         r = triangle(matrix / np.append(spreads, 1))
         floor = float(r[-1, -1] ** 2)
-        return Surface(r[:-1, :-1], r[:-1, -1], floor, scale, kept, centres, spreads, factor.weight / factor.n)
+        return Surface(r[:-1, :-1], r[:-1, -1], floor, scale, estimated, centres, spreads, factor.weight / factor.n)
 
     def loss(self, weights: Array) -> Array:
         """At one point, or at each of many along the last axis."""
@@ -72,11 +74,11 @@ class Surface:
         weights[0] += self.centres @ coefficients
         return weights
 
-    def squared_error(self, weights: Array, rows: Factor) -> float:
+    def squared_error(self, weights: Array, rows: QrFactor) -> float:
         """Σw·e² of these weights on other rows."""
         origin = np.zeros(len(rows.means))
-        origin[self.kept] = self.centres
-        return rows.squared_error(self.kept, weights / self.spreads, origin)
+        origin[self.estimated] = self.centres
+        return rows.squared_error(self.estimated, weights / self.spreads, origin)
 
-    def inputs(self, problem: Problem) -> Array:
-        return np.ascontiguousarray((problem.x[:, self.kept] - self.centres) / self.spreads)
+    def inputs(self, system: System) -> Array:
+        return np.ascontiguousarray((system.x[:, self.estimated] - self.centres) / self.spreads)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.regression.descent import Batches, Plan, descend
-from reportgen.regression.factor import Factor, Problem
+from reportgen.regression.descent import Batches, Schedule, descend
+from reportgen.regression.factor import QrFactor, System
 from reportgen.regression.fit import solve
 from reportgen.regression.folds import Errors, Fold
 from reportgen.regression.surface import Surface
@@ -75,43 +75,49 @@ def telling_rates(surface: Surface) -> list[float]:
 
 
 def cross_validate(
-    folds: Iterable[tuple[Fold, Problem | None]], whole: Surface, standardise: bool, plan: Plan, rates: Sequence[float]
+    folds: Iterable[tuple[Fold, System | None]],
+    whole: Surface,
+    standardise: bool,
+    schedule: Schedule,
+    rates: Sequence[float],
 ) -> list[Trial]:
     """The held-out error of each rate. For mini-batches, each fold comes with the training rows to draw them from."""
     totals = [Errors()] * len(rates)
-    plan = replace(plan, steps=trial_steps(plan), exact=True)
+    schedule = replace(schedule, steps=trial_steps(schedule), exact=True)
     for fold, rows in folds:
-        surface, own = _on_fold(fold.training, rows, whole, standardise, plan)
+        surface, own = _on_fold(fold.training, rows, whole, standardise, schedule)
         for index, rate in enumerate(rates):
             totals[index] += _held_out_errors(surface, replace(own, rate=rate), fold.held_out)
     return [Trial(rate, total.rmse) for rate, total in zip(rates, totals, strict=True)]
 
 
-def _held_out_errors(surface: Surface, plan: Plan, held_out: Factor) -> Errors:
-    weights = plan.start
+def _held_out_errors(surface: Surface, schedule: Schedule, held_out: QrFactor) -> Errors:
+    weights = schedule.start
     if len(weights):  # there are none to learn if every term is zero in the training rows
-        run = descend(surface, plan)
+        run = descend(surface, schedule)
         if run.status == "diverged":
             return Errors(math.nan, held_out.weight)
         weights = run.path[-1]
     return Errors(surface.squared_error(weights, held_out), held_out.weight)
 
 
-def best_rate(trials: Sequence[Trial], surface: Surface, plan: Plan) -> float:
+def best_rate(trials: Sequence[Trial], surface: Surface, schedule: Schedule) -> float:
     """The lowest error among the rates that are also stable on all rows; the automatic rate if none is."""
-    stable = [t for t in trials if math.isfinite(t.rmse) and t.rate < surface.stable_rate(plan.momentum)]
-    return min(stable, key=lambda trial: float(f"{trial.rmse:.9g}")).rate if stable else plan.rate
+    stable = [t for t in trials if math.isfinite(t.rmse) and t.rate < surface.stable_rate(schedule.momentum)]
+    return min(stable, key=lambda trial: float(f"{trial.rmse:.9g}")).rate if stable else schedule.rate
 
 
-def trial_steps(plan: Plan) -> int:
-    return min(plan.steps, _MOST_TRIAL_STEPS) if plan.exact else TRIAL_STEPS
+def trial_steps(schedule: Schedule) -> int:
+    return min(schedule.steps, _MOST_TRIAL_STEPS) if schedule.exact else TRIAL_STEPS
 
 
 def _on_fold(
-    factor: Factor, rows: Problem | None, whole: Surface, standardise: bool, plan: Plan
-) -> tuple[Surface, Plan]:
+    factor: QrFactor, rows: System | None, whole: Surface, standardise: bool, schedule: Schedule
+) -> tuple[Surface, Schedule]:
     """The training rows' own loss and scaling. They may lack a rare level, and so a column."""
-    kept = np.intersect1d(whole.kept, solve(factor).kept)
-    surface = Surface.of(factor, kept, standardise, whole.scale)
-    batches = Batches.of(surface, rows, plan.batches.size, plan.batches.seed) if plan.batches and rows else None
-    return surface, replace(plan, start=plan.start[np.isin(whole.kept, kept)], batches=batches)
+    estimated = np.intersect1d(whole.estimated, solve(factor).estimated)
+    surface = Surface.of(factor, estimated, standardise, whole.scale)
+    batches = (
+        Batches.of(surface, rows, schedule.batches.size, schedule.batches.seed) if schedule.batches and rows else None
+    )
+    return surface, replace(schedule, start=schedule.start[np.isin(whole.estimated, estimated)], batches=batches)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from reportgen.analysis.fitted import Fitted
+from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.formula.expression import Binary, Expression, columns_in, is_condition, walk
 from reportgen.scripts.recipe import GUARD, Recipe, is_ill_conditioned
 from reportgen.scripts.spelling import Language, Speller
@@ -74,7 +74,7 @@ def _is_false_where_unknown(condition: Expression) -> bool:
 def _has_our_columns(model: Fitted) -> bool:
     """Whether statsmodels' formulas give these same columns: no redundant ones, and no term without its margins."""
     present = {frozenset(term) for term in model.formula.terms}
-    if model.baselines:
+    if model.design.baselines:
         present.add(frozenset())
     has_margins = all(
         frozenset(term) - {v} in present for term in model.formula.terms for v in term if v in model.design.levels

@@ -1,6 +1,6 @@
 """The R script."""
 
-from reportgen.analysis.fitted import Fitted
+from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.scripts.recipe import GUARD, Recipe, is_ill_conditioned
 from reportgen.scripts.spelling import Language, Speller
 from reportgen.scripts.text import listing, literal, numeral, wrap

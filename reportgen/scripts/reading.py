@@ -1,6 +1,6 @@
 """Which file the scripts read: the user's own where pandas and R read it as we do, and otherwise our rows."""
 
-from reportgen.analysis.fitted_rows import used_columns
+from reportgen.analysis.fitting.fitted_rows import used_columns
 from reportgen.analysis.run import Analysis
 from reportgen.data.column import Column
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reportgen.analysis.fitted import Fitted
-from reportgen.analysis.fitted_rows import FORMULA_START, Headers, as_cell, used_columns
+from reportgen.analysis.fitting.fitted import Fitted
+from reportgen.analysis.fitting.fitted_rows import FORMULA_START, Headers, as_cell, used_columns
 from reportgen.analysis.run import Analysis
 from reportgen.data.column import Column
 from reportgen.formula.expression import Binary, Expression, Literal, Name, Number, columns_in, walk
@@ -111,4 +111,4 @@ def is_ill_conditioned(model: Fitted) -> bool:
     fit = model.fit
     raw = fit.factor.shifted_to(np.zeros_like(fit.factor.shift))
     design = raw if fit.intercept else raw[:, 1:]
-    return bool(np.linalg.cond(design[:, fit.kept]) > _LOSES_DIGITS)
+    return bool(np.linalg.cond(design[:, fit.estimated]) > _LOSES_DIGITS)

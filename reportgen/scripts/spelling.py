@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from reportgen.analysis.fitted import Fitted
-from reportgen.formula.design import Coefficient, Level
+from reportgen.analysis.fitting.fitted import Fitted
+from reportgen.formula.design import DesignColumn, Level
 from reportgen.formula.expression import (
     FUNCTIONS,
     LEARNING,
@@ -95,7 +95,7 @@ class Speller:
     def formula(self, model: Fitted, column_by_column: bool) -> list[str]:
         """The parts of the formula, to be joined with +: its terms, or else each column that has an estimate."""
         if column_by_column:
-            estimated = (model.design.coefficients[position] for position in model.fit.kept)
+            estimated = (model.design.coefficients[position] for position in model.fit.estimated)
             terms = [self._design_column(coefficient) for coefficient in estimated if coefficient.term]
         else:
             terms = [":".join(self._variable(v, model.design.levels) for v in term) for term in model.formula.terms]
@@ -114,7 +114,7 @@ class Speller:
             return self.language.factor.format(self.spell(variable))
         return self.language.ordered_factor.format(self.spell(variable), ", ".join(map(numeral, values)))
 
-    def _design_column(self, coefficient: Coefficient) -> str:
+    def _design_column(self, coefficient: DesignColumn) -> str:
         def part(variable: Expression, level: Level | None) -> str:
             if not level:
                 return self._measurement(variable)

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from reportgen.analysis.comparison import Nested, Preference
 from reportgen.analysis.model import ModelResult
-from reportgen.analysis.readings import is_grouping
+from reportgen.analysis.questions.comparison import Nested, Preference
+from reportgen.analysis.questions.readings import is_grouping
 from reportgen.document import Block, Figure, Panel, Paragraph, Section, Table, code, italic, reference
 from reportgen.figures import fit_plots
 from reportgen.figures.style import MAIN
@@ -202,7 +202,7 @@ def _shared_curves(context: Context) -> list[Block]:
     first, points = models[0], models[0].sample.points()
     data = (
         first.kept.values[column][points.positions],
-        on_data_scale(words.outcome(first.formula.response), first.problem.y[points.positions]),
+        on_data_scale(words.outcome(first.formula.response), first.system.y[points.positions]),
     )
     alt = f"The fitted curves of {listed([model.name for model in models])} over the data."
     caption = (

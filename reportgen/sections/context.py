@@ -1,8 +1,8 @@
 """What the sections share while a report is written."""
 
 from reportgen.analysis.model import ModelResult
+from reportgen.analysis.preparing.sampling import Points
 from reportgen.analysis.run import Analysis
-from reportgen.analysis.sampling import Points
 from reportgen.wording import digits
 from reportgen.wording.grammar import counted, when
 from reportgen.wording.vocabulary import Vocabulary

@@ -86,7 +86,7 @@ def cross_check(context: Context) -> Section:
 def _rows(result: ModelResult, most: int) -> list[list[str]]:
     fit, check, end = result.model.fit, result.cross_check, result.descent.end
     positions = sorted(
-        sorted(fit.kept.tolist(), key=lambda position: np.nan_to_num(check.digits[position], nan=99))[:most]
+        sorted(fit.estimated.tolist(), key=lambda position: np.nan_to_num(check.digits[position], nan=99))[:most]
     )
     return [
         [

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from reportgen.analysis.fitted import Fitted
+from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.data.column import Column, Conversion
 from reportgen.data.column_types import MOST_LEVELS_FOR_DOT
 from reportgen.document import Block, Items, Paragraph, Section, code

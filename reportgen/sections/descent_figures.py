@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from reportgen.analysis.descending import Descent
+from reportgen.analysis.fitting.descent_run import Descent
 from reportgen.analysis.model import ModelResult
 from reportgen.arrays import Array
 from reportgen.document import Figure, Panel, plain
 from reportgen.figures import descent_plots
 from reportgen.figures.style import HALF
-from reportgen.regression.descent import Run
+from reportgen.regression.descent import Trajectory
 from reportgen.sections.context import Context, points_note, sample_note
-from reportgen.wording.descent import behaviour, ending, loss_axis
+from reportgen.wording.convergence import behaviour, ending, loss_axis
 from reportgen.wording.digits import precise, short
 from reportgen.wording.grammar import listed, when
 
@@ -21,10 +21,10 @@ def weight_axis(result: ModelResult, index: int) -> str:
     fit = result.model.fit
     if fit.intercept and not index:
         return "Intercept weight" if result.descent.spec.scale else "Intercept"
-    return f"{'Weight' if result.descent.spec.scale else 'Slope'} of {result.model.design.names[fit.kept[index]]}"
+    return f"{'Weight' if result.descent.spec.scale else 'Slope'} of {result.model.design.names[fit.estimated[index]]}"
 
 
-def _visible(run: Run) -> Array:
+def _visible(run: Trajectory) -> Array:
     """The path, up to where a runaway leaves the picture."""
     return run.path[: max(2, int(np.sum(np.maximum.accumulate(run.losses) <= 4 * run.losses[0])))]
 
@@ -53,7 +53,7 @@ def drawn(result: ModelResult, context: Context) -> list[Figure]:
         course = "downhill, but so far that it ends up higher, beyond the minimum"
     caption = f"The loss against one weight{others}. Each step follows the tangent (dashed) {course} (×), {least}."
     panels = [_parabola(result, alt)]
-    if fit.rank - fit.intercept == 1:
+    if len(fit.slopes) == 1:
         points = result.model.sample.points()
         panels.append(_lines(result, points.positions, context, alt))
         caption += " Beside it, the line after each number of steps." + points_note(points)
@@ -95,8 +95,8 @@ def _parabola(result: ModelResult, alt: str) -> Panel:
 
 def _lines(result: ModelResult, shown: Array, context: Context, alt: str) -> Panel:
     model, descent, run = result.model, result.descent, result.descent.run
-    position, last = model.fit.kept[-1], len(_visible(run)) - 1
-    x = model.problem.x[shown, position]
+    position, last = model.fit.estimated[-1], len(_visible(run)) - 1
+    x = model.system.x[shown, position]
     ends = np.array([x.min(), x.max()])
     rows = np.column_stack([np.ones(2), ends])[:, -model.fit.rank :]
     excess = np.sqrt(np.maximum(run.losses[: last + 1] - descent.least_loss, 0))
@@ -109,7 +109,7 @@ def _lines(result: ModelResult, shown: Array, context: Context, alt: str) -> Pan
     labels = (term_axis(result, position, context), context.words.axis(model.formula.response))
     return Panel(
         descent_plots.closing_in,
-        ((x, model.problem.y[shown]), lines, labels),
+        ((x, model.system.y[shown]), lines, labels),
         HALF,
         f"Successive lines over the data. {alt}",
     )
@@ -153,12 +153,12 @@ def rates_figure(result: ModelResult, context: Context) -> Figure | None:
     if not descent.compared:
         return None
     runs = [
-        (f"{plain(short(run.plan.rate))}: {behaviour(descent.surface, run)}", run.steps, run.losses)
+        (f"{plain(short(run.schedule.rate))}: {behaviour(descent.surface, run)}", run.steps, run.losses)
         for run in descent.compared
     ]
-    limit = descent.surface.stable_rate(descent.compared[0].plan.momentum)
+    limit = descent.surface.stable_rate(descent.compared[0].schedule.momentum)
     caption = f"The loss of {result.model.name} at several learning rates, on a log scale."
-    if not descent.run.plan.batches:
+    if not descent.run.schedule.batches:
         caption += f" Descent is stable below a rate of {precise(limit)}; above half of that, its steps overshoot."
     arguments = (runs, 0.0 if result.model.fit.is_perfect else descent.least_loss, ("Step", loss_axis(descent)), "Rate")
     panel = Panel(
@@ -170,7 +170,7 @@ def rates_figure(result: ModelResult, context: Context) -> Figure | None:
 def _sampled(result: ModelResult) -> str:
     model = result.model
     note = sample_note(model.sample.random, model.fit.n, "The updates use", model.sample.added)
-    return note if result.descent.run.plan.batches else ""
+    return note if result.descent.run.schedule.batches else ""
 
 
 def progress_figure(result: ModelResult, context: Context) -> Figure | None:
@@ -181,7 +181,9 @@ def progress_figure(result: ModelResult, context: Context) -> Figure | None:
     end = len(run.steps) if run.status != "converged" else min(len(run.steps), max(5, int(np.sum(moving)) + 2))
     slopes = np.arange(model.fit.rank)[model.fit.intercept and model.fit.rank > 1 :]
     largest = np.sort(slopes[np.argsort(-np.abs(descent.best[slopes]))[:_MOST_PATHS]])
-    paths = [(model.design.names[model.fit.kept[index]], run.steps[:end], run.path[:end, index]) for index in largest]
+    paths = [
+        (model.design.names[model.fit.estimated[index]], run.steps[:end], run.path[:end, index]) for index in largest
+    ]
     alt = plain(ending(model, descent)[0])
     least = 0.0 if model.fit.is_perfect else descent.least_loss
     panels = [

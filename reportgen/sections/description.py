@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from reportgen.analysis.overview import MOST_DESCRIBED, MOST_HISTOGRAMS, Overview
-from reportgen.analysis.sampling import MOST_POINTS
+from reportgen.analysis.preparing.overview import MOST_DESCRIBED, MOST_HISTOGRAMS, Overview
+from reportgen.analysis.preparing.sampling import MOST_POINTS
 from reportgen.arrays import Array
 from reportgen.document import Block, Figure, Panel, Paragraph, Table, code, italic, plain, reference
 from reportgen.figures import data_plots

@@ -12,8 +12,8 @@ _MOST_POINTS = 600
 
 def explorer(result: ModelResult, context: Context) -> Explorer:
     model, descent, surface = result.model, result.descent, result.descent.surface
-    points, plan = model.sample.points(_MOST_POINTS), descent.run.plan
-    part = model.problem.take(points.positions)
+    points, plan = model.sample.points(_MOST_POINTS), descent.run.schedule
+    part = model.system.take(points.positions)
     data = {
         "a": surface.a,
         "target": surface.target,
@@ -27,11 +27,11 @@ def explorer(result: ModelResult, context: Context) -> Explorer:
         "momentum": plan.momentum,
         "stableRate": surface.stable_rate(plan.momentum),
         "intercept": model.fit.intercept,
-        "x": part.x[:, model.fit.kept],
+        "x": part.x[:, model.fit.estimated],
         "y": part.y,
-        "terms": [model.design.names[position] for position in model.fit.kept],
+        "terms": [model.design.names[position] for position in model.fit.estimated],
         "dials": [weight_axis(result, index) for index in range(model.fit.rank)],
-        "xLabel": term_axis(result, model.fit.kept[-1], context),
+        "xLabel": term_axis(result, model.fit.estimated[-1], context),
         "yLabel": context.words.axis(model.formula.response),
         "response": context.words.of(model.formula.response).symbol,
     }

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from reportgen.analysis.fitted import Case, Fitted
+from reportgen.analysis.fitting.fitted import Case, Fitted
 from reportgen.analysis.model import ModelResult
-from reportgen.analysis.readings import Reading, importance, is_grouping, settings_of
+from reportgen.analysis.questions.readings import Reading, importance, is_grouping, settings_of
 from reportgen.arrays import Array
 from reportgen.document import Figure, Panel, code, plain
 from reportgen.figures import fit_plots
@@ -99,7 +99,7 @@ def _one_curve(result: ModelResult, reading: Reading, context: Context) -> Figur
     model, words, column = result.model, context.words, reading.column
     outcome, points = words.outcome(model.formula.response), model.sample.points()
     shown = points.positions
-    x, y = model.kept.values[column][shown], model.problem.y[shown]
+    x, y = model.kept.values[column][shown], model.system.y[shown]
     is_alone = len(model.formula.predictors) == 1
     if not is_alone:
         y = model.fit.predict(model.rows_along(column, x)) + (y - model.measures.fitted[shown])
@@ -135,7 +135,7 @@ def _curve_per_setting(result: ModelResult, column: str, partner: str, context: 
     model, words = result.model, context.words
     outcome, points = words.outcome(model.formula.response), model.sample.points()
     shown = points.positions
-    x, y = model.kept.values[column], on_data_scale(outcome, model.problem.y)
+    x, y = model.kept.values[column], on_data_scale(outcome, model.system.y)
     grouped, curves = is_grouping(model, partner), []
     for setting in settings_of(model, partner, _MOST_GROUPS):
         figures = None if grouped else figures_to_tell(setting, model.census.of(partner).sd)
@@ -185,7 +185,7 @@ def _group_means(result: ModelResult, context: Context) -> Figure:
     means = np.array([(e.value, e.low, e.high) for e in model.at([{column: setting} for setting in settings])])
     matches = model.kept.values[column][shown, None] == np.array(settings)
     drawn = matches.any(axis=1)
-    data = (on_data_scale(outcome, model.problem.y[shown][drawn]), matches.argmax(axis=1)[drawn])
+    data = (on_data_scale(outcome, model.system.y[shown][drawn]), matches.argmax(axis=1)[drawn])
     names = [plain(words.of(column).value(setting)).strip("“”") for setting in settings]
     arguments = (names, data, on_data_scale(outcome, means), (response_axis(outcome), words.axis(column)))
     which = "each level" if drawn.all() else f"the {_MOST_ROWS} most common levels"
@@ -206,11 +206,13 @@ def _leading(model: Fitted, positions: list[int], most: int) -> list[int]:
 
 def _coefficient_plot(result: ModelResult, context: Context) -> Figure:
     model, fit, words = result.model, result.model.fit, context.words
-    everything = [position for position in fit.kept.tolist() if position not in model.baselines] or fit.kept.tolist()
+    everything = [
+        position for position in fit.estimated.tolist() if position not in model.design.baselines
+    ] or fit.estimated.tolist()
     positions = _leading(model, everything, _MOST_ROWS * 3 // 4)
     spreads = np.linalg.norm(fit.factor.centred, axis=0) / np.sqrt(fit.factor.weight * (1 - 1 / fit.n))
     indicators = {
-        p for p in positions if all(model.design.coefficients[p].levels) or np.isin(model.problem.x[:, p], (0, 1)).all()
+        p for p in positions if all(model.design.coefficients[p].levels) or np.isin(model.system.x[:, p], (0, 1)).all()
     }
     estimates = model.inference.coefficients
     values = np.array(
@@ -230,12 +232,12 @@ def _coefficient_plot(result: ModelResult, context: Context) -> Figure:
         if wanted
     ]
     caption = f"Each coefficient, with its {words.level} interval, for {listed(steps, word='or')}."
-    if not all(model.stands_alone(term) for term in model.formula.terms):
+    if not all(model.design.stands_alone(term) for term in model.formula.terms):
         caption += " Terms that share a predictor cannot be read one at a time."
     caption += when(
         len(positions) < len(everything), f" The {len(positions)} largest of {digits.count(len(everything))} are shown."
     )
-    alt = f"Coefficient plot. The largest difference goes with {names[int(np.abs(values[:, 0]).argmax())]}."
+    alt = f"DesignColumn plot. The largest difference goes with {names[int(np.abs(values[:, 0]).argmax())]}."
     label = f"Difference in {plain(own.label or own.symbol)}" + (f" ({own.unit})" if own.unit else "")
     panel = Panel(fit_plots.intervals, (names, values, label, True), (WIDE[0], max(1.2, 0.55 + 0.16 * len(names))), alt)
     return Figure(context.key(result, "fit"), caption, [panel])
@@ -246,17 +248,20 @@ def added_variable_figure(result: ModelResult, context: Context) -> Figure | Non
     alone = [
         own[0]
         for term, own in model.design.positions.items()
-        if len(own) == 1 and model.stands_alone(term) and own[0] in fit.kept and term[0] not in model.design.levels
+        if len(own) == 1
+        and model.design.stands_alone(term)
+        and own[0] in fit.estimated
+        and term[0] not in model.design.levels
     ]
     if len(model.formula.predictors) < 2 or not alone or fit.is_perfect:
         return None
     points = model.sample.points(2000)
     shown = points.positions
-    part, response = model.problem.take(shown), context.words.outcome(model.formula.response).own.symbol
+    part, response = model.system.take(shown), context.words.outcome(model.formula.response).own.symbol
     basis = fit.working(part.x) @ fit.inverse * part.root_weights[:, None]
     panels = []
     for position in _leading(model, alone, _MOST_ADDED if len(alone) >= _MOST_ADDED else 3):
-        direction = fit.inverse[np.searchsorted(fit.kept, position)]
+        direction = fit.inverse[np.searchsorted(fit.estimated, position)]
         x, slope, name = (
             basis @ direction / (direction @ direction),
             fit.estimates[position],

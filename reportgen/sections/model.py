@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from reportgen.analysis import findings as f
 from reportgen.analysis.model import ModelResult
-from reportgen.analysis.readings import Reading
+from reportgen.analysis.questions.readings import Reading
 from reportgen.document import Block, Items, Paragraph, Section, bold, code, plain, reference
-from reportgen.sections.checks import checks
 from reportgen.sections.context import Context, joined
+from reportgen.sections.diagnosis import checks
 from reportgen.sections.fit_figures import added_variable_figure, fit_figure, shape_figures
 from reportgen.sections.markdown import note_blocks
 from reportgen.sections.model_tables import anova_table, answers_table, coefficient_table, equation
@@ -74,7 +74,7 @@ def _readings(result: ModelResult, context: Context) -> Sequence[Reading]:
     model, earlier = result.model, context.results[context.results.index(result) - 1].model
 
     def is_old(reading: Reading) -> bool:
-        return all(term in earlier.formula.terms for term in model.terms_with(reading.column))
+        return all(term in earlier.formula.terms for term in model.design.terms_with(reading.column))
 
     chosen = sorted(result.readings, key=is_old)[:_MOST_BRIEF_READINGS]
     return [reading for reading in result.readings if reading in chosen]
@@ -133,7 +133,9 @@ def _answers(result: ModelResult, context: Context) -> list[list[str]]:
         moved = {name for name, value in change.end.items() if value != change.start.get(name)}
         # Where the others are held matters only for those that interact with what changes.
         matters = any(
-            not model.stands_alone(term) for name in moved & set(model.typical) for term in model.terms_with(name)
+            not model.design.stands_alone(term)
+            for name in moved & set(model.typical)
+            for term in model.design.terms_with(name)
         )
         found.append(
             whole_model.change(model, change, words)

@@ -2,10 +2,10 @@
 
 import math
 
-from reportgen.analysis.fitted import Case, Fitted
+from reportgen.analysis.fitting.fitted import Case, Fitted
 from reportgen.analysis.model import ModelResult
 from reportgen.document import Equation, Table, code, italic, sup
-from reportgen.formula.design import Coefficient
+from reportgen.formula.design import DesignColumn
 from reportgen.formula.expression import Binary, Expression, Name, Number, spell
 from reportgen.regression.inference import standardised
 from reportgen.sections.context import Context, joined
@@ -26,18 +26,20 @@ def symbol(variable: Expression) -> str:
     return italic(text) if isinstance(variable, Name) else f"({text})" if isinstance(variable, Binary) else text
 
 
-def _product(coefficient: Coefficient) -> str:
+def _product(coefficient: DesignColumn) -> str:
     parts = zip(coefficient.term, coefficient.levels, strict=True)
-    return " × ".join(italic(Coefficient((v,), (level,)).name) if level else symbol(v) for v, level in parts)
+    return " × ".join(italic(DesignColumn((v,), (level,)).name) if level else symbol(v) for v, level in parts)
 
 
 def equation(model: Fitted) -> Equation:
     """With more digits where terms cancel, so that it still gives the fitted values."""
     fit = model.fit
-    cancelling = float(abs(fit.coefficients) @ abs(fit.factor.means[fit.kept])) / math.sqrt(fit.tss / fit.factor.weight)
+    cancelling = float(abs(fit.coefficients) @ abs(fit.factor.means[fit.estimated])) / math.sqrt(
+        fit.tss / fit.factor.weight
+    )
     figures = min(12, max(4, int(math.log10(max(cancelling, 1))) + 3))
     parts = [f"predicted {symbol(model.formula.response)} ="]
-    for position in fit.kept[:_MOST_IN_EQUATION].tolist():
+    for position in fit.estimated[:_MOST_IN_EQUATION].tolist():
         value, product = float(fit.estimates[position]), _product(model.design.coefficients[position])
         sign = ("− " if value < 0 else "+ ") if len(parts) > 1 else when(value < 0, "−")
         parts.append(sign + precise(abs(value), figures) + (f" × {product}" if product else ""))

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from reportgen.analysis.run import Analysis
-from reportgen.document import Document, Panel, Section, plain
+from reportgen.document import Document, Section, plain
 from reportgen.sections.code import code_appendix
 from reportgen.sections.comparison import comparison
 from reportgen.sections.context import Context
 from reportgen.sections.cross_check import cross_check
 from reportgen.sections.data import data_section
-from reportgen.sections.descent import gradient_descent
+from reportgen.sections.gradient_descent import gradient_descent
 from reportgen.sections.methods import methods
 from reportgen.sections.model import model_section
 from reportgen.sections.singles import each_predictor
@@ -37,21 +37,15 @@ _OUTLINE: tuple[tuple[str, Callable[[Context], Section | list[Section] | None]],
     ("methods", methods),
     ("code", code_appendix),
 )
-_AWAIT_THE_CHECK = (summary, cross_check)
 
 
 def _sections(written: Section | list[Section] | None) -> list[Section]:
     return written if isinstance(written, list) else [written] if written else []
 
 
-def write(analysis: Analysis, meanwhile: Callable[[list[Panel]], object]) -> Document:
-    """`meanwhile` gets most of the panels before the wait for statsmodels, which only two sections need."""
+def write(analysis: Analysis) -> Document:
     context, spec = Context(analysis), analysis.spec
-    writers = [writer for name, writer in _OUTLINE if context.shows(name)]
-    written = {writer: _sections(writer(context)) for writer in writers if writer not in _AWAIT_THE_CHECK}
-    meanwhile(Document("", [], "", [section for sections in written.values() for section in sections]).panels)
-    written |= {writer: _sections(writer(context)) for writer in writers if writer in _AWAIT_THE_CHECK}
-    sections = [section for writer in writers for section in written[writer]]
+    sections = [section for name, writer in _OUTLINE if context.shows(name) for section in _sections(writer(context))]
     response = context.words.outcome(analysis.results[0].model.formula.response).spoken
     title = spec.title or f"A regression analysis of {plain(response.name)}"
     return Document(

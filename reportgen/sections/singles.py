@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reportgen.analysis.singles import MOST_DRAWN, POINTS_DRAWN, Single
+from reportgen.analysis.fitting.singles import MOST_DRAWN, POINTS_DRAWN, Single
 from reportgen.document import Block, Figure, Panel, Paragraph, Section, Table, code, italic, reference
 from reportgen.figures import fit_plots
 from reportgen.figures.style import QUARTER, THIRD

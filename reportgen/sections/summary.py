@@ -4,7 +4,7 @@ import math
 
 from reportgen.analysis.findings import Finding
 from reportgen.analysis.model import ModelResult
-from reportgen.analysis.readings import Reading, importance
+from reportgen.analysis.questions.readings import Reading, importance
 from reportgen.document import Block, Figure, Items, Paragraph, Section, bold, code, reference
 from reportgen.sections.context import Context, joined
 from reportgen.sections.cross_check import verdict
@@ -64,7 +64,7 @@ def _scope(context: Context) -> str:
 
 def _main_reading(result: ModelResult) -> Reading | None:
     def weight(reading: Reading) -> float:
-        return importance(result.model, result.model.positions_with(reading.column))
+        return importance(result.model, result.model.design.positions_with(reading.column))
 
     return max(result.readings, key=lambda reading: (reading.is_clear, weight(reading)), default=None)
 

@@ -39,7 +39,7 @@ EQUALS = f"{NBSP}={NBSP}"
 
 def working(context: Context) -> Section | None:
     def slopes(result: ModelResult) -> int:
-        return result.model.fit.rank - result.model.fit.intercept
+        return len(result.model.fit.slopes)
 
     simple = next((result for result in context.results if slopes(result) == 1), None)
     multiple = min((result for result in context.results if slopes(result) > 1), key=slopes, default=None)
@@ -70,7 +70,7 @@ def _operand(value: float) -> str:
 
 def _line(result: ModelResult, context: Context) -> list[Block]:
     model, fit = result.model, result.model.fit
-    position, slope = int(fit.kept[-1]), float(fit.coefficients[-1])
+    position, slope = int(fit.estimated[-1]), float(fit.coefficients[-1])
     w = italic("w") if model.is_weighted else ""
     x, y = model.design.names[position], context.words.of(model.formula.response).symbol
     names = f"Write {X} for the predictor {code(x)} and {Y} for the response {code(y)}"
@@ -129,7 +129,7 @@ def _line(result: ModelResult, context: Context) -> list[Block]:
     points = model.sample.points(_MOST_DISTANCES)
     shown = points.positions[points.is_random]  # among so few, the extremes would pass for typical
     labels = (term_axis(result, position, context), context.words.axis(model.formula.response))
-    arguments = ((model.problem.x[shown, position], model.problem.y[shown]), model.measures.fitted[shown], labels)
+    arguments = ((model.system.x[shown, position], model.system.y[shown]), model.measures.fitted[shown], labels)
     panel = Panel(
         fit_plots.distances,
         arguments,
@@ -144,7 +144,7 @@ def _line(result: ModelResult, context: Context) -> list[Block]:
 
 def _normal_equations(result: ModelResult) -> list[Block]:
     model, fit = result.model, result.model.fit
-    raw = fit.factor.shifted_to(np.zeros_like(fit.factor.shift))[:, int(not fit.intercept) :][:, [*fit.kept, -1]]
+    raw = fit.factor.shifted_to(np.zeros_like(fit.factor.shift))[:, int(not fit.intercept) :][:, [*fit.estimated, -1]]
     products, count = raw.T @ raw, _MOST_IN_MATRIX if fit.rank <= _MOST_IN_MATRIX else _MOST_IN_MATRIX - 1
     lengths = np.linalg.norm(raw, axis=0)
     products[np.abs(products) < 1e-13 * np.outer(lengths, lengths)] = 0  # rounding, where dummies never meet
@@ -156,7 +156,7 @@ def _normal_equations(result: ModelResult) -> list[Block]:
 
     xt = italic("X") + sup("T") + when(model.is_weighted, italic("W"))
     names = listed(
-        [code(model.design.names[position]) for position in fit.kept[:count]]
+        [code(model.design.names[position]) for position in fit.estimated[:count]]
         + when(is_cut, [f"{fit.rank - count} more"])
     )
     weights = when(model.is_weighted, f", and {italic('W')} holds the weights")
@@ -182,14 +182,10 @@ def _plane(context: Context) -> list[Block]:
     for result in context.results:
         model = result.model
         terms = model.formula.terms
-        if (
-            len(terms) == 2 == model.fit.rank - model.fit.intercept
-            and not model.design.levels
-            and len(model.formula.predictors) == 2
-        ):
-            points, (first, second) = model.sample.points(2000), model.fit.kept[-2:]
+        if len(terms) == 2 == len(model.fit.slopes) and not model.design.levels and len(model.formula.predictors) == 2:
+            points, (first, second) = model.sample.points(2000), model.fit.estimated[-2:]
             shown = points.positions
-            x, y = model.problem.x[shown, first], model.problem.x[shown, second]
+            x, y = model.system.x[shown, first], model.system.x[shown, second]
             grid = np.meshgrid(np.linspace(x.min(), x.max(), 9), np.linspace(y.min(), y.max(), 9))
             *intercept, slope_x, slope_y = model.fit.coefficients
             heights = sum(intercept) + slope_x * grid[0] + slope_y * grid[1]
@@ -200,7 +196,7 @@ def _plane(context: Context) -> list[Block]:
             ]
             panel = Panel(
                 fit_plots.plane,
-                ((x, y, model.problem.y[shown]), (*grid, heights), labels),
+                ((x, y, model.system.y[shown]), (*grid, heights), labels),
                 (4.0, 2.8),
                 "The fitted plane passes through the cloud of points.",
                 three_d=True,
@@ -266,12 +262,14 @@ def _f_test(result: ModelResult, context: Context) -> list[Block]:
 
 def _t_test(result: ModelResult, context: Context) -> list[Block]:
     model, fit = result.model, result.model.fit
-    position = next((p for p in fit.kept[fit.intercept :].tolist() if model.inference.coefficients[p].is_tested), None)
+    position = next(
+        (p for p in fit.estimated[fit.intercept :].tolist() if model.inference.coefficients[p].is_tested), None
+    )
     if position is None:
         return []
     estimate, beta, name = model.inference.coefficients[position], italic("β"), code(model.design.names[position])
     critical = t_critical(context.spec.confidence, fit.df)
-    given = when(fit.rank - fit.intercept > 1, ", given the other terms")
+    given = when(len(fit.slopes) > 1, ", given the other terms")
     ending = _conclusion(
         estimate.p_value,
         context,

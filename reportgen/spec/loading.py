@@ -22,7 +22,7 @@ _SECTIONS: dict[str, Any] = {
     "gradient_descent": schema.DescentSpec,
     "validation": schema.ValidationSpec,
     "output": schema.OutputSpec,
-    "changes": schema.Change,
+    "changes": schema.ChangeSpec,
     "standard_errors": schema.Clustered,
 }
 _EXAMPLES = {"data": "data: sales.csv", "models": "models: [price ~ area]", "formula": "formula: price ~ area"}

@@ -41,7 +41,7 @@ def _one_or_more(item: Any, split: bool = False) -> Any:
 Text = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=str | float | bool)]
 Rate = Annotated[float, Field(gt=0, le=1e12)]
 Start = Annotated[float, Field(ge=-limits.LARGEST_VALUE, le=limits.LARGEST_VALUE)]
-Case = dict[Text, Text]
+TypedCase = dict[Text, Text]
 Texts = Annotated[list[Text], _one_or_more(Text, split=True)]
 AnyCaseFormat = Annotated[Format, _any_case(FORMATS)]
 
@@ -82,9 +82,9 @@ class Clustered(_Keys):
     cluster: Text = Field(description="The column whose values define the clusters.")
 
 
-class Change(_Keys):
-    start: Case = Field(alias="from")
-    to: Case
+class ChangeSpec(_Keys):
+    start: TypedCase = Field(alias="from")
+    to: TypedCase
 
 
 Terms = Annotated[list[Text], _one_or_more(Text), Field(min_length=1)]
@@ -95,8 +95,10 @@ class ModelSpec(_Keys):
     name: Text | None = Field(None, description="The model's heading.")
     weights: Text | None = Field(None, description="A column, or arithmetic on columns, for weighted least squares.")
     standard_errors: Annotated[ErrorKind, _any_case(get_args(ErrorKind))] | Clustered = "classical"
-    predict: Annotated[list[Case], _one_or_more(Case)] = Field([], max_length=limits.CASES, description="New cases.")
-    changes: Annotated[list[Change], _one_or_more(Change)] = Field(
+    predict: Annotated[list[TypedCase], _one_or_more(TypedCase)] = Field(
+        [], max_length=limits.CASES, description="New cases."
+    )
+    changes: Annotated[list[ChangeSpec], _one_or_more(ChangeSpec)] = Field(
         [], max_length=limits.CASES, description="Differences between two cases."
     )
     tests: list[Terms] = Field([], max_length=limits.CASES, description="Each list of terms gets one joint F test.")

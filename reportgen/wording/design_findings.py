@@ -1,13 +1,13 @@
 """Words for findings about the data and the design."""
 
 from reportgen.analysis import findings as f
-from reportgen.analysis.fitted import Fitted
+from reportgen.analysis.checking.robustness import SignFlip
+from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.analysis.model import ModelResult
-from reportgen.analysis.questions import Prediction
-from reportgen.analysis.robustness import SignFlip
+from reportgen.analysis.questions.answers import Prediction
 from reportgen.document import code, italic
 from reportgen.wording import digits
-from reportgen.wording.descent import ending
+from reportgen.wording.convergence import ending
 from reportgen.wording.digits import significant
 from reportgen.wording.grammar import agree, capitalised, counted, listed, number_word
 from reportgen.wording.message import Message

@@ -3,8 +3,7 @@
 import math
 
 from reportgen.document import italic
-from reportgen.regression.distributions import Test
-from reportgen.regression.inference import Estimate
+from reportgen.result.estimates import Estimate, Test
 from reportgen.wording import digits
 from reportgen.wording.digits import NBSP, UNDEFINED
 from reportgen.wording.vocabulary import Outcome

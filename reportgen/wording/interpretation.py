@@ -4,9 +4,9 @@ import math
 import re
 from collections.abc import Sequence
 
-from reportgen.analysis.fitted import Fitted
+from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.analysis.model import ModelResult
-from reportgen.analysis.readings import Comparison, Reading
+from reportgen.analysis.questions.readings import Comparison, Reading
 from reportgen.document import code
 from reportgen.formula.expression import columns_in, spell
 from reportgen.wording import digits
@@ -250,7 +250,7 @@ class Interpreter:
 def setting(model: Fitted, words: Vocabulary, column: str, value: float) -> str:
     """A value at which a predictor is held. A mean is named as such, and rounded."""
     quantity, moments = words.of(column), model.census.of(column)
-    if value != moments.mean or model.factor_of(column):
+    if value != moments.mean or model.design.category_of(column):
         return quantity.value(value)
     mixture = when(model.distinct_values(column, 2) is not None, " (an average over its two groups)")
     return f"its mean of {quantity.value(value, figures_to_tell(value, moments.sd))}{mixture}"

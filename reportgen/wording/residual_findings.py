@@ -1,9 +1,9 @@
 """Words for what the residuals show."""
 
 from reportgen.analysis import findings as f
-from reportgen.analysis.fitted import Fitted
+from reportgen.analysis.checking.robustness import Retest
+from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.analysis.model import ModelResult
-from reportgen.analysis.robustness import Retest
 from reportgen.document import code, italic
 from reportgen.formula.expression import Name, columns_in
 from reportgen.wording import digits

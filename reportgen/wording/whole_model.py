@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from reportgen.analysis.fitted import Fitted
+from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.analysis.model import ModelResult
-from reportgen.analysis.questions import Change, JointTest, Prediction
-from reportgen.analysis.readings import intercept_is_within_data
+from reportgen.analysis.questions.answers import Change, JointTest, Prediction
+from reportgen.analysis.questions.readings import intercept_is_within_data
 from reportgen.document import code, italic, sup
 from reportgen.formula.expression import LEARNING, Binary, Call, Expression, is_condition, spell
 from reportgen.wording import digits
@@ -56,7 +56,7 @@ def explained(result: ModelResult, words: Vocabulary) -> list[str]:
     typical = f"a typical {words.one} {miss}"
     if fit.rank == fit.intercept:
         return [capitalised(typical.replace("its fitted value", "that mean")) + "."]
-    if not model.baselines:
+    if not model.design.baselines:
         centred = 1 - fit.rss / float((fit.factor.centred[:, -1] ** 2).sum())
         about_mean = f"it is {digits.fixed(centred, 2)}" if centred >= 0 else "the model fits worse than the mean alone"
         return [
@@ -83,7 +83,7 @@ def overall(result: ModelResult, words: Vocabulary) -> list[str]:
         return []
     is_clear = test.p_value < words.alpha
     if test.df == 1:
-        estimate = model.inference.coefficients[model.fit.kept[1]]
+        estimate = model.inference.coefficients[model.fit.estimated[1]]
         clause = (
             f"{italic('t')}({model.fit.df}){NBSP}={NBSP}{digits.fixed(estimate.statistic, 2)}, "
             f"{digits.p_clause(estimate.p_value)}"
@@ -101,7 +101,7 @@ def intercept(model: Fitted, words: Vocabulary) -> list[str]:
     if not model.formula.intercept:
         return (
             []
-            if model.baselines
+            if model.design.baselines
             else ["The model has no intercept: its fitted value is forced to zero where every term is zero."]
         )
     outcome, estimate = words.outcome(model.formula.response), model.inference.coefficients[0]

@@ -31,7 +31,7 @@ def reports():
     frame = random_frame(0, 12_000, 4)
     whole = reportgen.report(frame, **KEYS)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("reportgen.analysis.sampling.KEPT_ROWS", 6_000)
+        patch.setattr("reportgen.analysis.preparing.sampling.KEPT_ROWS", 6_000)
         return whole, reportgen.report(frame, **KEYS)
 
 
@@ -54,7 +54,7 @@ def test_every_picture_and_number_from_a_sample_says_so(reports):
 
 @pytest.fixture
 def small_samples(monkeypatch):
-    monkeypatch.setattr("reportgen.analysis.sampling.KEPT_ROWS", 300)
+    monkeypatch.setattr("reportgen.analysis.preparing.sampling.KEPT_ROWS", 300)
 
 
 def with_a_typo_and_rare_levels():

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 import reportgen
-from reportgen.analysis import passes
+from reportgen.analysis.fitting import passes
 from reportgen.cli import main
 from tests.support import pdf_pages, prose, random_frame
 
@@ -36,7 +36,7 @@ def test_wrong_standard_errors_are_caught(corrupt):
 
 
 def test_with_a_sample_all_rows_are_still_checked(corrupt, monkeypatch):
-    monkeypatch.setattr("reportgen.analysis.sampling.KEPT_ROWS", 100)
+    monkeypatch.setattr("reportgen.analysis.preparing.sampling.KEPT_ROWS", 100)
     frame = random_frame(0, 2000)
     assert reportgen.report(frame, "y ~ x1").analysis.agrees
     corrupt(off_in_the_eighth_digit)

@@ -110,7 +110,7 @@ def test_centres_are_learnt_alike_in_one_chunk_and_in_many(request, monkeypatch)
 
 @pytest.mark.parametrize("batch_size", ["all", 20])
 def test_a_typo_outside_the_sample_counts_in_every_held_out_error(batch_size, monkeypatch):
-    monkeypatch.setattr("reportgen.analysis.sampling.KEPT_ROWS", 200)
+    monkeypatch.setattr("reportgen.analysis.preparing.sampling.KEPT_ROWS", 200)
     frame = random_frame(0, 4000)
     frame.loc[1234, "y"] = 1e5
     descent = {"learning_rate": "cross_validate", "compare_rates": [0.2], "batch_size": batch_size, "steps": 300}

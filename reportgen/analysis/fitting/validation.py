@@ -8,10 +8,10 @@ from functools import partial
 
 import numpy as np
 
-from reportgen.analysis.fitted import Fitted
-from reportgen.analysis.holdout import Holdout, Labeller, chunk_starts, held_out_predictions, separate_folds
-from reportgen.analysis.passes import Passes
-from reportgen.analysis.sampling import MOST_POINTS, Notable, Population, Sample
+from reportgen.analysis.fitting.fitted import Fitted
+from reportgen.analysis.fitting.holdout import Holdout, Labeller, chunk_starts, held_out_predictions, separate_folds
+from reportgen.analysis.fitting.passes import Passes
+from reportgen.analysis.preparing.sampling import MOST_POINTS, Notable, Population, Sample
 from reportgen.arrays import Array
 from reportgen.data.dataset import Dataset, Frame
 from reportgen.errors import refusal

@@ -9,14 +9,14 @@ from typing import TypeVar
 import numpy as np
 
 from reportgen import limits
-from reportgen.analysis.sampling import Notable, Population, Sample, room_for
-from reportgen.analysis.selection import Encoding, Selection
+from reportgen.analysis.preparing.sampling import Notable, Population, Sample, room_for
+from reportgen.analysis.preparing.selection import Encoding, Selection
 from reportgen.arrays import Array
 from reportgen.data.dataset import Dataset, Frame
 from reportgen.errors import refusal
 from reportgen.formula.design import Design
 from reportgen.formula.expression import Name
-from reportgen.regression.factor import Factor, Problem
+from reportgen.regression.factor import QrFactor, System
 from reportgen.regression.fit import Fit, refine, solve
 from reportgen.regression.refinement import ExactSums, exact_sums
 from reportgen.regression.residuals import ResidualSums, merged, residual_sums
@@ -34,13 +34,13 @@ class Passes:
     def encoding(self) -> Encoding:
         return Encoding(self.selection, self.design)
 
-    def _map(self, function: Callable[[Problem, Frame], T], doing: str, skip_row: int = 0) -> Iterator[T]:
-        on_frame = partial(_on_problems, self.encoding, function, skip_row)
+    def _map(self, function: Callable[[System, Frame], T], doing: str, skip_row: int = 0) -> Iterator[T]:
+        on_frame = partial(_on_systems, self.encoding, function, skip_row)
         return (part for parts in self.dataset.map(self.selection.columns, on_frame, doing) for part in parts)
 
     def fit(self) -> Fit:
         factors = self.dataset.map(self.selection.columns, partial(_factor, self.encoding), "Fitting")
-        fit = solve_or_refuse(Factor.merged(factors))
+        fit = solve_or_refuse(QrFactor.merged(factors))
         return refine(fit, lambda at: reduce(operator.add, self._map(partial(_exact_sums, at), "Refining the fit")))
 
     def residual_sums(self, fit: Fit, kind: str, skip_row: int = 0) -> ResidualSums:
@@ -62,7 +62,7 @@ class Passes:
         return used.sample(room_for(len(self.design.coefficients)), notable, seed)
 
 
-def solve_or_refuse(factor: Factor) -> Fit:
+def solve_or_refuse(factor: QrFactor) -> Fit:
     """Least squares, unless the values are out of range or there is nothing to estimate."""
     sizes = np.abs(factor.r).max(axis=0)
     if not np.all((sizes < 1e6 * limits.LARGEST_VALUE) & ((sizes > 1e-40 * limits.SMALLEST_SCALE) | (sizes == 0))):
@@ -72,18 +72,18 @@ def solve_or_refuse(factor: Factor) -> Fit:
     return fit
 
 
-def _on_problems(encoding: Encoding, function: Callable[[Problem, Frame], T], skip_row: int, frame: Frame) -> list[T]:
+def _on_systems(encoding: Encoding, function: Callable[[System, Frame], T], skip_row: int, frame: Frame) -> list[T]:
     used = encoding.rows(frame)
-    return [function(encoding.problem(part), part) for part in encoding.parts(used.take(used.rows != skip_row))]
+    return [function(encoding.system(part), part) for part in encoding.parts(used.take(used.rows != skip_row))]
 
 
-def _factor(encoding: Encoding, frame: Frame) -> Factor:
+def _factor(encoding: Encoding, frame: Frame) -> QrFactor:
     return encoding.factor(encoding.rows(frame))
 
 
-def _exact_sums(estimates: Array, problem: Problem, _: Frame) -> ExactSums:
-    return exact_sums(estimates, problem)
+def _exact_sums(estimates: Array, system: System, _: Frame) -> ExactSums:
+    return exact_sums(estimates, system)
 
 
-def _residual_sums(fit: Fit, kind: str, cluster: str | None, problem: Problem, frame: Frame) -> ResidualSums:
-    return residual_sums(fit, problem, frame.rows, kind, frame.values[cluster] if cluster else None)
+def _residual_sums(fit: Fit, kind: str, cluster: str | None, system: System, frame: Frame) -> ResidualSums:
+    return residual_sums(fit, system, frame.rows, kind, frame.values[cluster] if cluster else None)

@@ -8,15 +8,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.analysis.fitted import Fitted
+from reportgen.analysis.fitting.fitted import Fitted
+from reportgen.analysis.fitting.passes import Passes
 from reportgen.analysis.model import ModelResult
-from reportgen.analysis.passes import Passes
 from reportgen.data.dataset import Dataset
 from reportgen.formula.expression import Expression
-from reportgen.regression.distributions import Test
-from reportgen.regression.factor import Factor
+from reportgen.regression.factor import QrFactor
 from reportgen.regression.fit import solve
 from reportgen.regression.inference import nested_test
+from reportgen.result.estimates import Test
 
 _CLEARLY_WORSE = 1.1  # as a ratio of leave-one-out errors
 
@@ -55,8 +55,8 @@ def _is_nested(reduced: Fitted, full: Fitted) -> bool:
         return True
     # Otherwise by span: x lies within factor(x), and within center(x) + z.
     extra = reduced.design.matrix(full.kept.values, len(full.kept))
-    both = solve(Factor.of(replace(full.problem, x=np.hstack([full.problem.x, extra]))))
-    return bool(both.kept.max() < full.fit.width)
+    both = solve(QrFactor.of(replace(full.system, x=np.hstack([full.system.x, extra]))))
+    return bool(both.estimated.max() < full.fit.width)
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,11 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen.analysis.fitted import Case, Fitted
+from reportgen.analysis.fitting.fitted import Case, Fitted
 from reportgen.arrays import Array
 from reportgen.formula.expression import Expression, Name, columns_in, evaluate, is_condition, walk
 from reportgen.formula.terms import Term
-from reportgen.regression.distributions import Test
-from reportgen.regression.inference import Estimate
+from reportgen.result.estimates import Estimate, Test
 
 MOST_READINGS = 8
 _MOST_SETTINGS = 5
@@ -59,9 +58,9 @@ def read_model(model: Fitted) -> tuple[list[Reading], int]:
     """The readings that matter most, in the formula's order, and the number of predictors passed over."""
     subjects: dict[Expression, list[int]] = {}
     for column in model.formula.predictors:
-        term = model.terms_with(column)[0]
-        positions = model.positions_with(column)
-        if np.isin(positions, model.fit.kept).any():
+        term = model.design.terms_with(column)[0]
+        positions = model.design.positions_with(column)
+        if np.isin(positions, model.fit.estimated).any():
             subjects[term[0] if _is_own_subject(model, term) else Name(column)] = positions
     chosen = set(sorted(subjects, key=lambda subject: -importance(model, subjects[subject]))[:MOST_READINGS])
     readings = [_read(model, subject, positions) for subject, positions in subjects.items() if subject in chosen]
@@ -80,7 +79,7 @@ def importance(model: Fitted, positions: Sequence[int]) -> float:
 
 
 def _is_own_subject(model: Fitted, term: Term) -> bool:
-    alone = len(term) == 1 and model.stands_alone(term) and term[0] not in model.design.levels
+    alone = len(term) == 1 and model.design.stands_alone(term) and term[0] not in model.design.levels
     return alone and (len(columns_in(*term)) > 1 or is_condition(term[0]))
 
 
@@ -112,7 +111,7 @@ def landmarks(model: Fitted, column: str, shares: Sequence[float]) -> list[float
 
 def settings_of(model: Fitted, column: str, most: int = _MOST_SETTINGS) -> list[float]:
     """Values at which to show a predictor: its levels, or a low, the mean and a high one."""
-    if factor := model.factor_of(column):
+    if factor := model.design.category_of(column):
         common = {value for value, _ in model.census.level_counts[factor].most_common(most)}
         return [level.value for level in model.design.levels[factor] if level.value in common]
     if (few := model.distinct_values(column, 3)) is not None:
@@ -122,7 +121,7 @@ def settings_of(model: Fitted, column: str, most: int = _MOST_SETTINGS) -> list[
 
 
 def is_grouping(model: Fitted, column: str) -> bool:
-    return bool(model.factor_of(column)) or model.distinct_values(column, 2) is not None
+    return bool(model.design.category_of(column)) or model.distinct_values(column, 2) is not None
 
 
 def _read(model: Fitted, subject: Expression, positions: list[int]) -> Reading:
@@ -133,7 +132,7 @@ def _read(model: Fitted, subject: Expression, positions: list[int]) -> Reading:
         shape: Shape = "condition" if is_condition(subject) else "step"
         return Reading(subject, shape, step, (Comparison(0, step, None, estimate),), test)
     column = subject.column
-    shared = [term for term in model.terms_with(column) if len(columns_in(*term)) > 1]
+    shared = [term for term in model.design.terms_with(column) if len(columns_in(*term)) > 1]
     partners = [name for name in columns_in(*(v for term in shared for v in term)) if name != column]
     partners.sort(key=lambda name: not is_grouping(model, name))
     shape, step, pairs = _pairs(model, column)
@@ -178,7 +177,7 @@ def _interaction_test(model: Fitted, column: str, partner: str) -> Test:
     """That differences along one are the same at every value of the other, however the terms are coded."""
 
     def grid(name: str) -> list[float]:
-        if factor := model.factor_of(name):
+        if factor := model.design.category_of(name):
             return [level.value for level in model.design.levels[factor]]
         return sorted(set(np.quantile(model.kept.values[name], np.linspace(0, 1, 7), method="nearest").tolist()))
 
@@ -191,7 +190,7 @@ def _interaction_test(model: Fitted, column: str, partner: str) -> Test:
 
 def _pairs(model: Fitted, column: str) -> tuple[Shape, float, list[tuple[float, float]]]:
     values = model.kept.values[column]
-    if factor := model.factor_of(column):
+    if factor := model.design.category_of(column):
         reference, *others = model.design.levels[factor]
         return "levels", 1, [(reference.value, level.value) for level in others]
     low, high, centre = float(values.min()), float(values.max()), model.typical[column]
@@ -212,7 +211,7 @@ def _pairs(model: Fitted, column: str) -> tuple[Shape, float, list[tuple[float, 
 def _is_straight(model: Fitted, column: str, grid: Array) -> bool:
     """Whether every term with this column changes evenly along the grid, whatever the other columns are."""
     values = {name: np.array([model.typical[name] + 0.1] * len(grid)) for name in model.typical} | {column: grid}
-    for term in model.terms_with(column):
+    for term in model.design.terms_with(column):
         own = [variable for variable in term if column in columns_in(variable)]
         with np.errstate(all="ignore"):
             path = np.prod([evaluate(variable, values, model.design.learnt) for variable in own], axis=0)
@@ -222,7 +221,7 @@ def _is_straight(model: Fitted, column: str, grid: Array) -> bool:
 
 
 def _with_slopes(model: Fitted, column: str, reading: Reading) -> Reading:
-    variables = [variable for term in model.terms_with(column) for variable in term]
+    variables = [variable for term in model.design.terms_with(column) for variable in term]
     if any(v in model.design.levels or _has_corner(v) for v in variables):
         return reading
     moments = model.census.of(column)

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reportgen import limits
-from reportgen.analysis.selection import Selection
+from reportgen.analysis.preparing.selection import Selection
 from reportgen.data.column import Column
 from reportgen.data.dataset import Dataset
 from reportgen.data.layout import Hints
 from reportgen.data.loading import column_specs, load
 from reportgen.data.rows import RowChoices
 from reportgen.data.source import Source, read_table
-from reportgen.data.table import Table
+from reportgen.data.table import RawTable
 from reportgen.errors import Problems, Refusal, at, quoted, refusal
 from reportgen.formula.arithmetic import parse_condition, parse_expression
 from reportgen.formula.binding import bind, bind_formula
@@ -36,7 +36,7 @@ class ModelPlan:
 class Plan:
     spec: Spec
     source: Source
-    table: Table  # without its pieces
+    table: RawTable  # without its pieces
     dataset: Dataset
     filter: Expression | None
     models: tuple[ModelPlan, ...]

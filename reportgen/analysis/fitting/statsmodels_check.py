@@ -2,10 +2,10 @@
 
 from functools import cached_property
 
-from reportgen.analysis.fitted import Fitted
+from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.helper import Task
 from reportgen.regression.crosscheck import CrossCheck, compare, fit_with_statsmodels, is_minimum
-from reportgen.regression.factor import Factor
+from reportgen.regression.factor import QrFactor
 from reportgen.regression.fit import solve
 
 
@@ -13,9 +13,9 @@ class PendingCheck:
     def __init__(self, model: Fitted) -> None:
         # On a sample, statsmodels is compared with our own solver on that sample, and Xᵀr = 0 covers all rows.
         problem = model.in_proportion
-        self._fit = solve(Factor.of(problem)) if model.is_sampled else model.fit
-        self._is_minimum = is_minimum(model.fit, model.sums.totals["q_powers"][2])
-        self._reference = Task(fit_with_statsmodels, problem, self._fit.kept)
+        self._fit = solve(QrFactor.of(problem)) if model.is_sampled else model.fit
+        self._is_minimum = is_minimum(model.fit, model.sums.q_residuals)
+        self._reference = Task(fit_with_statsmodels, problem, self._fit.estimated)
 
     @cached_property
     def result(self) -> CrossCheck:

@@ -9,9 +9,9 @@ import numpy as np
 
 from reportgen.analysis import findings as f
 from reportgen.analysis.findings import Finding, graded
-from reportgen.analysis.fitted import Fitted
+from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.analysis.model import ModelResult
-from reportgen.analysis.readings import importance
+from reportgen.analysis.questions.readings import importance
 from reportgen.arrays import Array
 from reportgen.formula.expression import Name
 from reportgen.regression.diagnostics import added_column_gain, spread_by_fifth, spread_trend
@@ -36,20 +36,20 @@ def check_residuals(result: ModelResult) -> Iterator[Finding]:
 
 
 def _numeric_predictors(model: Fitted) -> list[str]:
-    names = [name for name in model.formula.predictors if not model.factor_of(name)]
+    names = [name for name in model.formula.predictors if not model.design.category_of(name)]
     if len(names) > _MOST_EXAMINED:
-        names = sorted(names, key=lambda name: -importance(model, model.positions_with(name)))[:_MOST_EXAMINED]
+        names = sorted(names, key=lambda name: -importance(model, model.design.positions_with(name)))[:_MOST_EXAMINED]
     return names
 
 
 def _curvature(result: ModelResult) -> Iterator[Finding]:
     model, diagnostics = result.model, result.diagnostics
-    names = [name for name in _numeric_predictors(model) if model.terms_with(name)[0] == (Name(name),)]
+    names = [name for name in _numeric_predictors(model) if model.design.terms_with(name)[0] == (Name(name),)]
     column, gain = None, 0.0
     if names:
         random = model.at_random
         squares = np.array([(random.frame.values[name] - model.typical[name]) ** 2 for name in names]).T
-        gains = added_column_gain(model.fit, random.problem, random.measures, squares)
+        gains = added_column_gain(model.fit, random.system, random.measures, squares)
         gain, df = min(float(gains.max()), 1 - 1e-12), len(random.frame) - model.fit.rank - 1
         if gain >= _CURVATURE_SHARE and f_test(gain / (1 - gain) * df, 1, df).p_value * len(names) < EVIDENCE:
             column = names[gains.argmax()]

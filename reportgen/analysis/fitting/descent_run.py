@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reportgen.analysis.fitted import Fitted
-from reportgen.analysis.holdout import Holdout, Labeller, chunk_starts
-from reportgen.analysis.passes import Passes
+from reportgen.analysis.fitting.fitted import Fitted
+from reportgen.analysis.fitting.holdout import Holdout, Labeller, chunk_starts
+from reportgen.analysis.fitting.passes import Passes
 from reportgen.arrays import Array
 from reportgen.data.dataset import Dataset
 from reportgen.errors import Problem, Refusal
 from reportgen.progress import announce
 from reportgen.regression import factor, tuning
 from reportgen.regression.crosscheck import agreeing_digits
-from reportgen.regression.descent import Batches, Plan, Run, descend
+from reportgen.regression.descent import Batches, Schedule, Trajectory, descend
 from reportgen.regression.folds import Fold
 from reportgen.regression.partitions import random_folds
 from reportgen.regression.surface import Surface
@@ -40,12 +40,12 @@ class Gap:
 class Descent:
     spec: DescentSpec
     surface: Surface
-    run: Run
+    run: Trajectory
     best: Array  # the least-squares weights, for drawing and for measuring only
     end: Gap | None  # None if the loss ran away
     textbook: Gap | None
     trials: tuple[tuning.Trial, ...]
-    compared: tuple[Run, ...]
+    compared: tuple[Trajectory, ...]
 
     @property
     def least_loss(self) -> float:
@@ -59,12 +59,12 @@ class Descent:
 def run_descent(model: Fitted, dataset: Dataset, spec: Spec, illustrate: bool) -> Descent:
     settings, fit = spec.descent_for(model.plan.spec), model.fit
     announce("Gradient descent")
-    surface = Surface.of(fit.factor, fit.kept, settings.scale, 0.5 if settings.loss == "half_mse" else 1.0)
+    surface = Surface.of(fit.factor, fit.estimated, settings.scale, 0.5 if settings.loss == "half_mse" else 1.0)
     batches = None
-    if isinstance(settings.batch_size, int) and settings.batch_size < len(model.problem):
+    if isinstance(settings.batch_size, int) and settings.batch_size < len(model.system):
         batches = Batches.of(surface, model.in_proportion, settings.batch_size, spec.seed if settings.shuffle else None)
     exact = settings.steps is not None
-    plan = Plan(
+    schedule = Schedule(
         settings.learning_rate
         if isinstance(settings.learning_rate, float)
         else tuning.automatic_rate(surface, batches),
@@ -78,20 +78,20 @@ def run_descent(model: Fitted, dataset: Dataset, spec: Spec, illustrate: bool) -
     if settings.learning_rate == "cross_validate":
         rates = settings.compare_rates or tuning.candidate_rates(surface, batches)
         folds = _folds(model, dataset, spec, with_rows=batches is not None)
-        trials = tuning.cross_validate(folds, surface, settings.scale, plan, sorted(rates))
-        plan = replace(plan, rate=tuning.best_rate(trials, surface, plan))
+        trials = tuning.cross_validate(folds, surface, settings.scale, schedule, sorted(rates))
+        schedule = replace(schedule, rate=tuning.best_rate(trials, surface, schedule))
     elif settings.learning_rate == "auto" and not exact:
         if batches:
-            plan = replace(plan, decay=tuning.automatic_decay(surface, plan.rate, plan.steps))
+            schedule = replace(schedule, decay=tuning.automatic_decay(surface, schedule.rate, schedule.steps))
         elif settings.momentum == "auto":
-            plan = replace(plan, momentum=tuning.automatic_momentum(surface, plan.rate))
-    run = descend(surface, plan)
+            schedule = replace(schedule, momentum=tuning.automatic_momentum(surface, schedule.rate))
+    run = descend(surface, schedule)
 
     rates = settings.compare_rates or (tuning.telling_rates(surface) if illustrate and not batches else [])
-    steps = min(_MOST_COMPARED_STEPS, plan.steps if exact or batches else _COMPARED_STEPS)
-    momentum = 0.0 if settings.momentum == "auto" else plan.momentum
+    steps = min(_MOST_COMPARED_STEPS, schedule.steps if exact or batches else _COMPARED_STEPS)
+    momentum = 0.0 if settings.momentum == "auto" else schedule.momentum
     compared = (
-        replace(plan, rate=rate, momentum=momentum, steps=steps, exact=True, decay=0) for rate in sorted(set(rates))
+        replace(schedule, rate=rate, momentum=momentum, steps=steps, exact=True, decay=0) for rate in sorted(set(rates))
     )
     return Descent(
         settings,
@@ -105,9 +105,7 @@ def run_descent(model: Fitted, dataset: Dataset, spec: Spec, illustrate: bool) -
     )
 
 
-def _folds(
-    model: Fitted, dataset: Dataset, spec: Spec, with_rows: bool
-) -> Iterator[tuple[Fold, factor.Problem | None]]:
+def _folds(model: Fitted, dataset: Dataset, spec: Spec, with_rows: bool) -> Iterator[tuple[Fold, factor.System | None]]:
     """The same folds as validation's, each with those of the kept rows that it trains on if they are wanted."""
     passes = Passes(dataset, model.plan.selection, model.design)
     partition = random_folds(model.fit.n, spec.validation.folds if spec.validation else tuning.DEFAULT_FOLDS, spec.seed)
@@ -128,7 +126,7 @@ def _start(settings: DescentSpec, model: Fitted, seed: int) -> Array:
         what = f"`start` has {len(settings.start)} numbers, but {model.name} has {fit.width} coefficients."
         fix = f"Give one each for {', '.join(model.design.names[:10])}, under that model's own `gradient_descent`."
         raise Refusal(Problem(what, fix))
-    return np.array(settings.start)[fit.kept]
+    return np.array(settings.start)[fit.estimated]
 
 
 def _gap(model: Fitted, surface: Surface, weights: Array) -> Gap:
@@ -142,7 +140,7 @@ def _gap(model: Fitted, surface: Surface, weights: Array) -> Gap:
     return Gap(
         fit.spread(estimates),
         fit.spread(digits),
-        int(fit.kept[np.nan_to_num(relative).argmax()]),
-        tuple(fit.kept[wrong].tolist()),
+        int(fit.estimated[np.nan_to_num(relative).argmax()]),
+        tuple(fit.estimated[wrong].tolist()),
         math.nan if fit.is_perfect else max(0.0, float(surface.loss(weights)) / least - 1),
     )

@@ -3,8 +3,8 @@
 import numpy as np
 
 from reportgen.analysis import findings as f
+from reportgen.analysis.checking.residual_checks import EVIDENCE, time_column
 from reportgen.analysis.model import ModelResult
-from reportgen.analysis.residual_checks import EVIDENCE, time_column
 from reportgen.document import Block, Items, Paragraph, Table, bold, italic
 from reportgen.regression.normality import MOST_FOR_SHAPIRO_WILK
 from reportgen.sections.context import Context, joined, sample_note

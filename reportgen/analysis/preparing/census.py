@@ -8,9 +8,9 @@ from functools import partial, reduce
 import numpy as np
 
 from reportgen import limits
-from reportgen.analysis.missing_codes import refuse_missing_codes
-from reportgen.analysis.moments import Moments, value_counts
-from reportgen.analysis.selection import Selection, filtered, priority
+from reportgen.analysis.preparing.missing_codes import refuse_missing_codes
+from reportgen.analysis.preparing.moments import Moments, value_counts
+from reportgen.analysis.preparing.selection import Selection, filtered, priority
 from reportgen.arrays import Array
 from reportgen.data.column import Column
 from reportgen.data.dataset import Dataset, Frame

@@ -6,22 +6,23 @@ from functools import cached_property
 
 import numpy as np
 
-from reportgen.analysis.census import Census, take_census
-from reportgen.analysis.passes import Passes
-from reportgen.analysis.planning import ModelPlan
-from reportgen.analysis.sampling import Sample
+from reportgen.analysis.fitting.passes import Passes
+from reportgen.analysis.preparing.census import Census, take_census
+from reportgen.analysis.preparing.planning import ModelPlan
+from reportgen.analysis.preparing.sampling import Sample
 from reportgen.arrays import Array
 from reportgen.data.column import Column
 from reportgen.data.dataset import Dataset, Frame
 from reportgen.errors import quoted, refusal
 from reportgen.formula.design import Design
-from reportgen.formula.expression import Call, Expression, Name, columns_in
-from reportgen.formula.terms import Formula, Term
+from reportgen.formula.expression import columns_in
+from reportgen.formula.terms import Formula
 from reportgen.regression.diagnostics import in_own_terms
-from reportgen.regression.factor import Problem
+from reportgen.regression.factor import System
 from reportgen.regression.fit import Fit
-from reportgen.regression.inference import Estimate, Inference
+from reportgen.regression.inference import Inference
 from reportgen.regression.residuals import ResidualSums, RowMeasures, measure
+from reportgen.result.estimates import Estimate
 from reportgen.spec.schema import Clustered
 
 Case = Mapping[str, float]
@@ -32,7 +33,7 @@ class RandomRows:
     """The kept rows that were drawn at random. An estimate from them is not biased by the notable rows."""
 
     frame: Frame
-    problem: Problem
+    system: System
     measures: RowMeasures
 
 
@@ -45,7 +46,7 @@ class Fitted:
     inference: Inference
     sums: ResidualSums
     sample: Sample
-    problem: Problem  # of the kept rows
+    system: System  # of the kept rows
     measures: RowMeasures
 
     @property
@@ -76,51 +77,21 @@ class Fitted:
     @cached_property
     def at_random(self) -> RandomRows:
         random = slice(self.sample.random)
-        problem = self.problem.take(random)
-        return RandomRows(self.sample.at_random, problem, in_own_terms(self.fit, problem, self.measures.take(random)))
+        system = self.system.take(random)
+        return RandomRows(self.sample.at_random, system, in_own_terms(self.fit, system, self.measures.take(random)))
 
     @property
-    def in_proportion(self) -> Problem:
+    def in_proportion(self) -> System:
         """The kept rows, weighted by how many rows each stands for, so that a fit to them is not biased."""
         if not self.is_sampled:
-            return self.problem
+            return self.system
         counts = self.sample.points(self.sample.random).stands_for
-        own = 1.0 if self.problem.weights is None else self.problem.weights
-        return replace(self.problem, weights=own * counts / counts.mean())
+        own = 1.0 if self.system.weights is None else self.system.weights
+        return replace(self.system, weights=own * counts / counts.mean())
 
     @property
     def is_weighted(self) -> bool:
-        return self.problem.weights is not None
-
-    @cached_property
-    def _terms_by_column(self) -> dict[str, list[Term]]:
-        found: dict[str, list[Term]] = {name: [] for name in self.formula.predictors}
-        for term in self.formula.terms:
-            for name in columns_in(*term):
-                found[name].append(term)
-        return found
-
-    def terms_with(self, column: str) -> list[Term]:
-        return self._terms_by_column[column]
-
-    def positions_with(self, column: str) -> list[int]:
-        return [position for term in self.terms_with(column) for position in self.design.positions[term]]
-
-    @cached_property
-    def baselines(self) -> list[int]:
-        """The positions that are not slopes or differences: the intercept, or the levels that stand in for it."""
-        if self.formula.intercept:
-            return [0]
-        lone_factors = (term for term in self.formula.terms if len(term) == 1 and term[0] in self.design.levels)
-        return next((self.design.positions[term] for term in lone_factors), [])
-
-    def stands_alone(self, term: Term) -> bool:
-        """No other term shares a column with it, so that the others can be held fixed while it varies."""
-        return all(self.terms_with(name) == [term] for name in columns_in(*term))
-
-    def factor_of(self, column: str) -> Expression | None:
-        """The variable that makes this column a category, if any does."""
-        return next((v for v in (Name(column), Call("factor", Name(column))) if v in self.design.levels), None)
+        return self.system.weights is not None
 
     def distinct_values(self, column: str, most: int) -> Array | None:
         values = self.kept.values[column]
@@ -135,7 +106,9 @@ class Fitted:
         typical = {name: self.census.of(name).mean for name in self.formula.predictors}
         for variable, levels in self.design.levels.items():
             for name in columns_in(variable):
-                typical[name] = levels[0].value if variable == self.factor_of(name) else self.kept.values[name][0]
+                typical[name] = (
+                    levels[0].value if variable == self.design.category_of(name) else self.kept.values[name][0]
+                )
         return typical
 
     def rows_for(self, cases: Sequence[Case]) -> Array:
@@ -179,7 +152,7 @@ def fit_model(plan: ModelPlan, dataset: Dataset, confidence: float, seed: int) -
         raise refusal(f"{quoted(selection.cluster)} has only one cluster.", "Clustered errors need many.")
     sample = passes.sample(census.n, sums.unusual.rows, seed)
     kept = sample.frame
-    problem = passes.encoding.problem(kept)
-    measures = RowMeasures.join([measure(fit, problem.take(rows), kept.rows[rows])[0] for rows in problem.blocks()])
+    system = passes.encoding.system(kept)
+    measures = RowMeasures.join([measure(fit, system.take(rows), kept.rows[rows])[0] for rows in system.blocks()])
     inference = inference_for(fit, sums, error_kind(plan), confidence)
-    return Fitted(plan, dataset.columns, design, census, inference, sums, sample, problem, measures)
+    return Fitted(plan, dataset.columns, design, census, inference, sums, sample, system, measures)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from reportgen.analysis.preparing.selection import Encoding
 from reportgen.analysis.run import Analysis
-from reportgen.analysis.selection import Encoding
 from reportgen.arrays import Array
 from reportgen.data.column import Column
 from reportgen.data.dataset import Frame
@@ -66,8 +66,8 @@ class RowModel:
         """On the scale of the formula's left side and unweighted, as in R; NaN where the row is not used."""
         fitted, residuals = np.full((2, len(frame)), np.nan)
         for part in self.encoding.parts(self.encoding.rows(frame)):
-            problem, positions = self.encoding.problem(part), np.searchsorted(frame.rows, part.rows)
-            measures, _ = measure(self.fit, replace(problem, weights=None), part.rows)
+            system, positions = self.encoding.system(part), np.searchsorted(frame.rows, part.rows)
+            measures, _ = measure(self.fit, replace(system, weights=None), part.rows)
             fitted[positions], residuals[positions] = measures.fitted, measures.residuals
         return fitted, residuals
 

@@ -12,7 +12,7 @@ from reportgen.data.dataset import Frame
 from reportgen.formula.design import Design
 from reportgen.formula.expression import Expression, Learnt, columns_in, evaluate
 from reportgen.formula.terms import Formula
-from reportgen.regression.factor import Factor, Problem
+from reportgen.regression.factor import QrFactor, System
 
 _MOST_DESIGN_CELLS = 2_000_000  # at once; a factor with many levels makes a design far wider than its chunk
 
@@ -75,24 +75,24 @@ class Encoding:
         size = _MOST_DESIGN_CELLS // len(self.design.coefficients)
         return (used.take(slice(start, start + size)) for start in range(0, len(used), size))
 
-    def problem(self, used: Frame) -> Problem:
+    def system(self, used: Frame) -> System:
         """The design matrix, the response and the weights of some used rows."""
         design, weights = self.design, self.selection.weights
-        return Problem(
+        return System(
             self._predictors.matrix(used.values, len(used)),
             design.response(used.values),
             evaluate(weights, used.values, design.learnt) if weights else None,
             design.formula.intercept,
         )
 
-    def no_rows(self) -> Factor:
+    def no_rows(self) -> QrFactor:
         """The factor of no rows."""
-        return Factor.empty(len(self.design.coefficients), self.design.formula.intercept)
+        return QrFactor.empty(len(self.design.coefficients), self.design.formula.intercept)
 
-    def factor(self, used: Frame) -> Factor:
+    def factor(self, used: Frame) -> QrFactor:
         """The factor of any number of used rows."""
         with np.errstate(all="ignore"):
-            return reduce(Factor.merge, (Factor.of(self.problem(part)) for part in self.parts(used)), self.no_rows())
+            return reduce(QrFactor.merge, (QrFactor.of(self.system(part)) for part in self.parts(used)), self.no_rows())
 
 
 def filtered(frame: Frame, condition: Expression | None, learnt: Learnt) -> Frame:

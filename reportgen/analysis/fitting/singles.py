@@ -7,20 +7,20 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 
-from reportgen.analysis.census import levels_of
-from reportgen.analysis.fitted import Fitted
-from reportgen.analysis.moments import value_counts
-from reportgen.analysis.passes import solve_or_refuse
-from reportgen.analysis.planning import Plan
-from reportgen.analysis.sampling import Notable, Population, Sample
-from reportgen.analysis.selection import Encoding, Selection, filtered
+from reportgen.analysis.fitting.fitted import Fitted
+from reportgen.analysis.fitting.passes import solve_or_refuse
+from reportgen.analysis.preparing.census import levels_of
+from reportgen.analysis.preparing.moments import value_counts
+from reportgen.analysis.preparing.planning import Plan
+from reportgen.analysis.preparing.sampling import Notable, Population, Sample
+from reportgen.analysis.preparing.selection import Encoding, Selection, filtered
 from reportgen.data.dataset import Frame
 from reportgen.errors import Refusal
 from reportgen.formula.binding import is_categorical
 from reportgen.formula.design import Design
 from reportgen.formula.expression import Expression, Learnt, columns_in, evaluate
 from reportgen.formula.terms import Formula
-from reportgen.regression.factor import Factor, merge_each
+from reportgen.regression.factor import QrFactor, merge_each
 from reportgen.regression.fit import EPSILON, Fit
 from reportgen.regression.inference import Inference, simple_fit
 
@@ -116,7 +116,7 @@ def _level_counts(
     ]
 
 
-def _factors(condition: Expression | None, encodings: Sequence[Encoding], frame: Frame) -> list[Factor]:
+def _factors(condition: Expression | None, encodings: Sequence[Encoding], frame: Frame) -> list[QrFactor]:
     passed = filtered(frame, condition, {})
     return [encoding.factor(_own_rows(encoding.selection, encoding.design.learnt, passed)) for encoding in encodings]
 

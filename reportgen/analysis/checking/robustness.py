@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.analysis.fitted import Fitted, inference_for
-from reportgen.analysis.passes import Passes
+from reportgen.analysis.fitting.fitted import Fitted, inference_for
+from reportgen.analysis.fitting.passes import Passes
 from reportgen.data.dataset import Dataset
 from reportgen.formula.terms import Term
-from reportgen.regression.inference import Estimate, Inference, simple_fit, slope_split
+from reportgen.regression.inference import Inference, simple_fit, slope_split
 from reportgen.regression.influence import without_row
+from reportgen.result.estimates import Estimate
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Survival:
 
 def check_survival(model: Fitted, dataset: Dataset) -> Survival | None:
     fit, sums, confidence = model.fit, model.sums, model.inference.confidence
-    slopes = [position for position in fit.kept.tolist() if position not in model.baselines]
+    slopes = [position for position in fit.estimated.tolist() if position not in model.design.baselines]
     if fit.is_perfect or not slopes:
         return None
     hc3 = inference_for(fit, sums, "HC3", confidence).coefficients
@@ -97,7 +98,7 @@ def find_sign_flips(model: Fitted) -> list[SignFlip]:
     flips = []
     for term, (position, *more) in positions.items():
         multiple = model.inference.coefficients[position]
-        if more or len(term) > 1 or not multiple.excludes_zero or not model.stands_alone(term):
+        if more or len(term) > 1 or not multiple.excludes_zero or not model.design.stands_alone(term):
             continue
         split = slope_split(fit, position)
         if split.sum() * multiple.value >= 0:

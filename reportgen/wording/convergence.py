@@ -2,10 +2,10 @@
 
 import math
 
-from reportgen.analysis.descending import Descent, Gap
-from reportgen.analysis.fitted import Fitted
+from reportgen.analysis.fitting.descent_run import Descent, Gap
+from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.document import code
-from reportgen.regression.descent import TEXTBOOK_TOLERANCE, Run
+from reportgen.regression.descent import TEXTBOOK_TOLERANCE, Trajectory
 from reportgen.regression.surface import Surface
 from reportgen.regression.tuning import automatic_rate
 from reportgen.wording import digits
@@ -24,7 +24,7 @@ def loss_axis(descent: Descent) -> str:
 
 
 def settings(model: Fitted, descent: Descent) -> str:
-    spec, plan = descent.spec, descent.run.plan
+    spec, plan = descent.spec, descent.run.schedule
     start = {"zeros": "zero", "random": "random weights"}.get(str(spec.start), "the given weights")
     scaled = "standardised" if model.fit.intercept else "scaled"
     inputs = f"{scaled} predictors" if spec.scale else "the predictors in their own units"
@@ -55,7 +55,7 @@ def _excess(gap: Gap) -> str:
 
 def ending(model: Fitted, descent: Descent) -> tuple[str, str]:
     """What happened, and what to try if that was not convergence."""
-    run, gap, plan = descent.run, descent.end, descent.run.plan
+    run, gap, plan = descent.run, descent.end, descent.run.schedule
     steps, rate = counted(run.step_count, "step"), short(plan.rate)
     if run.status == "diverged" or gap is None:
         bound = (
@@ -112,7 +112,7 @@ def ending(model: Fitted, descent: Descent) -> tuple[str, str]:
 def textbook_rule(model: Fitted, descent: Descent, explain: bool) -> str:
     rule = "The textbook rule"
     if explain:
-        unit = "pass" if descent.run.plan.batches else "step"
+        unit = "pass" if descent.run.schedule.batches else "step"
         rule = (
             f"The textbook rule, to stop when a {unit} changes the loss by less than "
             f"{short(100 * TEXTBOOK_TOLERANCE)}%,"
@@ -127,13 +127,17 @@ def textbook_rule(model: Fitted, descent: Descent, explain: bool) -> str:
     )
 
 
-def behaviour(surface: Surface, run: Run) -> str:
+def behaviour(surface: Surface, run: Trajectory) -> str:
     """One word or two on what a rate does."""
-    if run.status == "diverged" or (not run.plan.batches and run.plan.rate > surface.stable_rate(run.plan.momentum)):
+    if run.status == "diverged" or (
+        not run.schedule.batches and run.schedule.rate > surface.stable_rate(run.schedule.momentum)
+    ):
         return "diverging"
     least = surface.scale * surface.floor
     if run.losses[-1] - least > 0.001 * (run.losses[0] - least):
-        return "crawling" if run.plan.rate * surface.curvatures[1] <= 1 else "overshooting"
+        return "crawling" if run.schedule.rate * surface.curvatures[1] <= 1 else "overshooting"
     return (
-        "overshooting, settling" if not run.plan.batches and run.plan.rate * surface.curvatures[1] > 1 else "converging"
+        "overshooting, settling"
+        if not run.schedule.batches and run.schedule.rate * surface.curvatures[1] > 1
+        else "converging"
     )

@@ -10,11 +10,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from reportgen.analysis.correlations import pair_sums
-from reportgen.analysis.moments import Moments, value_counts
-from reportgen.analysis.planning import Plan
-from reportgen.analysis.sampling import Notable, Population, Sample, room_for
-from reportgen.analysis.selection import filtered
+from reportgen.analysis.preparing.correlations import pair_sums
+from reportgen.analysis.preparing.moments import Moments, value_counts
+from reportgen.analysis.preparing.planning import Plan
+from reportgen.analysis.preparing.sampling import Notable, Population, Sample, room_for
+from reportgen.analysis.preparing.selection import filtered
 from reportgen.arrays import Array
 from reportgen.data.dataset import Frame
 from reportgen.formula.expression import Expression, Name, columns_in

@@ -8,14 +8,14 @@ from typing import TypeVar
 
 import numpy as np
 
-from reportgen.analysis.census import argument_moments, as_learnt
-from reportgen.analysis.moments import Moments
-from reportgen.analysis.passes import Passes
-from reportgen.analysis.selection import Encoding
+from reportgen.analysis.fitting.passes import Passes
+from reportgen.analysis.preparing.census import argument_moments, as_learnt
+from reportgen.analysis.preparing.moments import Moments
+from reportgen.analysis.preparing.selection import Encoding
 from reportgen.arrays import Array
 from reportgen.data.dataset import Dataset, Frame
 from reportgen.formula.expression import Call, Learnt
-from reportgen.regression.factor import Factor, merge_each
+from reportgen.regression.factor import QrFactor, merge_each
 from reportgen.regression.fit import Fit
 from reportgen.regression.folds import Fold, each_fold, factors_in_a_pass
 from reportgen.regression.partitions import Partition
@@ -77,16 +77,16 @@ class Holdout:
         """The same rows, with other centres and scales for the predictors."""
         return replace(self, labeller=replace(self.labeller, encoding=replace(self.encoding, relearnt=learnt)))
 
-    def predictable(self, label: int, fit: Fit) -> Factor:
+    def predictable(self, label: int, fit: Fit) -> QrFactor:
         """The factor of those rows with this label that a fit to the others can predict."""
-        return self._over_rows(partial(_predictable_factor, self.encoding, label, fit), Factor.merge)
+        return self._over_rows(partial(_predictable_factor, self.encoding, label, fit), QrFactor.merge)
 
     def labels_of(self, rows: Array) -> Array:
         """The labels of some used rows, which are given by their numbers."""
         numbers, labels = self._over_rows(partial(_labels_of, rows), lambda *both: np.hstack(both))
         return np.asarray(labels[np.searchsorted(numbers, rows)])
 
-    def _factors(self, groups: Sequence[range]) -> list[Factor]:
+    def _factors(self, groups: Sequence[range]) -> list[QrFactor]:
         return self._over_rows(partial(_group_factors, self.encoding, groups), merge_each)
 
     def _over_rows(self, function: Callable[[Frame, Array], T], merge: Callable[[T, T], T]) -> T:
@@ -126,11 +126,11 @@ def _on_each_labelled(jobs: Sequence[tuple[Labeller, Callable[[Frame, Array], T]
     return [function(*labeller(frame)) for labeller, function in jobs]
 
 
-def _group_factors(encoding: Encoding, groups: Sequence[range], used: Frame, labels: Array) -> list[Factor]:
+def _group_factors(encoding: Encoding, groups: Sequence[range], used: Frame, labels: Array) -> list[QrFactor]:
     return [encoding.factor(used.take((group.start <= labels) & (labels < group.stop))) for group in groups]
 
 
-def _both_sides(encoding: Encoding, label: int, used: Frame, labels: Array) -> list[Factor]:
+def _both_sides(encoding: Encoding, label: int, used: Frame, labels: Array) -> list[QrFactor]:
     return [encoding.factor(used.take(labels != label)), encoding.factor(used.take(labels == label))]
 
 
@@ -138,7 +138,7 @@ def _training_moments(calls: Sequence[Call], label: int, used: Frame, labels: Ar
     return argument_moments(calls, None, used.take(labels != label))
 
 
-def _predictable_factor(encoding: Encoding, label: int, fit: Fit, used: Frame, labels: Array) -> Factor:
+def _predictable_factor(encoding: Encoding, label: int, fit: Fit, used: Frame, labels: Array) -> QrFactor:
     rows = used.take(labels == label)
     return encoding.factor(rows.take(np.isfinite(held_out_predictions(encoding, fit, rows))))
 
@@ -150,6 +150,6 @@ def _labels_of(wanted: Array, used: Frame, labels: Array) -> Array:
 
 def held_out_predictions(encoding: Encoding, fit: Fit, rows: Frame) -> Array:
     """NaN or infinite where the fit has none: for a level that its own rows lack, or where a term is undefined."""
-    matrices = (encoding.problem(part).x for part in encoding.parts(rows))
+    matrices = (encoding.system(part).x for part in encoding.parts(rows))
     with np.errstate(all="ignore"):
         return np.concatenate([[], *(np.where(fit.is_estimable(x), fit.predict(x), np.nan) for x in matrices)])

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from reportgen.analysis.selection import priority
+from reportgen.analysis.preparing.selection import priority
 from reportgen.arrays import Array
 from reportgen.data.dataset import Dataset, Frame
 from reportgen.formula.expression import Expression, Learnt, evaluate

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from reportgen.analysis.moments import Moments
+from reportgen.analysis.preparing.moments import Moments
 from reportgen.data.column import column_refusal
 from reportgen.data.dataset import Dataset, Frame
 from reportgen.errors import Problems, quoted

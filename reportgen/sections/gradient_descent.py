@@ -23,7 +23,7 @@ from reportgen.sections.context import Context, joined
 from reportgen.sections.descent_figures import drawn, progress_figure, rates_figure
 from reportgen.sections.explorer import explorer
 from reportgen.wording import digits
-from reportgen.wording.descent import ending, settings, textbook_rule
+from reportgen.wording.convergence import ending, settings, textbook_rule
 from reportgen.wording.digits import precise, short
 from reportgen.wording.grammar import counted, listed, when
 
@@ -48,7 +48,7 @@ def gradient_descent(context: Context) -> Section:
 
 def _rule(result: ModelResult) -> list[Block]:
     model, descent = result.model, result.descent
-    plan, half = descent.run.plan, descent.spec.loss == "half_mse"
+    plan, half = descent.run.schedule, descent.spec.loss == "half_mse"
     w, z, i, j, n = italic("w"), italic("z"), italic("i"), italic("j"), italic("n")
     m = italic("m") if plan.batches else n
     error, weight = (
@@ -101,14 +101,14 @@ def weight_names(result: ModelResult) -> list[str]:
 
 def _first_steps(result: ModelResult, context: Context) -> list[Block]:
     model, run, surface = result.model, result.descent.run, result.descent.surface
-    batches, count, names = run.plan.batches, min(_MOST_WEIGHTS, model.fit.rank), weight_names(result)
+    batches, count, names = run.schedule.batches, min(_MOST_WEIGHTS, model.fit.rank), weight_names(result)
     meaning = listed(
         [
             f"{name} is the weight of {code(model.design.names[p])}"
-            for name, p in zip(names[:count], model.fit.kept, strict=False)
+            for name, p in zip(names[:count], model.fit.estimated, strict=False)
         ]
     )
-    caption = f"The first steps for {model.name}, at rate {short(run.plan.rate)}."
+    caption = f"The first steps for {model.name}, at rate {short(run.schedule.rate)}."
     if batches and batches.size == 1 and run.step_count:
         return _online_steps(result, caption, meaning)
     rows = []
@@ -142,7 +142,7 @@ def _first_steps(result: ModelResult, context: Context) -> list[Block]:
 
 def _online_steps(result: ModelResult, caption: str, meaning: str) -> list[Block]:
     run, model = result.descent.run, result.model
-    batches, followed = run.plan.batches, min(int(model.fit.intercept), model.fit.rank - 1)
+    batches, followed = run.schedule.batches, min(int(model.fit.intercept), model.fit.rank - 1)
     assert batches
     order, rows = next(batches.orders()), []
     for step in range(1, min(_FIRST_STEPS + 1, len(run.steps) - 1) + 1):
@@ -167,7 +167,7 @@ def _online_steps(result: ModelResult, caption: str, meaning: str) -> list[Block
 
 
 def _outcome(result: ModelResult, context: Context) -> str:
-    model, descent, plan = result.model, result.descent, result.descent.run.plan
+    model, descent, plan = result.model, result.descent, result.descent.run.schedule
     setting = settings(model, descent)
     extras = when(
         plan.momentum,
@@ -204,15 +204,15 @@ def _trials(result: ModelResult, context: Context) -> Table | None:
     rows = [
         [
             short(trial.rate),
-            "chosen" if trial.rate == descent.run.plan.rate else when(math.isnan(trial.rmse), "diverged"),
+            "chosen" if trial.rate == descent.run.schedule.rate else when(math.isnan(trial.rmse), "diverged"),
             precise(trial.rmse, 6),
         ]
         for trial in descent.trials
     ]
     note = joined(
-        f"Each rate runs for {counted(trial_steps(descent.run.plan), 'step')} on each fold’s training rows.",
+        f"Each rate runs for {counted(trial_steps(descent.run.schedule), 'step')} on each fold’s training rows.",
         when(
-            model.is_sampled and descent.run.plan.batches,
+            model.is_sampled and descent.run.schedule.batches,
             "The updates use a sample of them; the errors are of all rows.",
         ),
     )

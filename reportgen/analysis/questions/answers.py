@@ -7,14 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen import limits
-from reportgen.analysis.fitted import Case, Fitted
+from reportgen.analysis.fitting.fitted import Case, Fitted
 from reportgen.errors import Problems, quoted, refusal, suggestion
 from reportgen.formula.binding import bind_term
 from reportgen.formula.expression import columns_in, evaluate, spell
 from reportgen.formula.names import Names, fold
 from reportgen.formula.terms import parse_terms, term_name
-from reportgen.regression.distributions import Test
-from reportgen.regression.inference import Estimate
+from reportgen.result.estimates import Estimate, Test
 
 
 @dataclass(frozen=True)
@@ -127,7 +126,9 @@ def _joint_test(model: Fitted, typed: list[str]) -> JointTest:
             continue
         for parsed in parse_terms(text, Names(model.formula.predictors)):
             # A bare name also stands for factor(name), which is how its coefficients are named.
-            factors = (model.factor_of(columns_in(v)[0]) if columns_in(v) == (spell(v),) else None for v in parsed)
+            factors = (
+                model.design.category_of(columns_in(v)[0]) if columns_in(v) == (spell(v),) else None for v in parsed
+            )
             variables = tuple(factor or variable for factor, variable in zip(factors, parsed, strict=True))
             if not (term := by_term.get(frozenset(bind_term(variables, model.columns)))):
                 raise refusal(

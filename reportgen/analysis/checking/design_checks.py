@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from reportgen.analysis import findings as f
+from reportgen.analysis.checking.residual_checks import EVIDENCE
 from reportgen.analysis.findings import Finding, graded
-from reportgen.analysis.fitted import Fitted
+from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.analysis.model import ModelResult
-from reportgen.analysis.questions import Change, Prediction
-from reportgen.analysis.residual_checks import EVIDENCE
+from reportgen.analysis.questions.answers import Change, Prediction
 from reportgen.formula.expression import Name, columns_in
 from reportgen.formula.terms import term_name
 from reportgen.regression.diagnostics import grouping_gain
@@ -39,7 +39,7 @@ def check_design(result: ModelResult) -> Iterator[Finding]:
         yield Finding(f.DroppedRows(share), "warning")
     if 0 < len(model.sums.clusters) < _FEW_CLUSTERS:
         yield Finding(f.FewClusters(), "warning")
-    if (cluster := model.plan.selection.cluster) and model.factor_of(cluster):
+    if (cluster := model.plan.selection.cluster) and model.design.category_of(cluster):
         yield Finding(f.ClusterAsPredictor(cluster), "warning")
     cases: list[Prediction | Change] = [
         p for p in result.answers.predictions if p.mean.is_defined and (p.outside or p.is_remote)
@@ -60,7 +60,7 @@ def _collinearity(result: ModelResult) -> Iterator[Finding]:
     inflation = {
         term_name(term): result.vif[term_name(term)] ** (1 / len(positions))
         for term, positions in model.design.positions.items()
-        if model.stands_alone(term)
+        if model.design.stands_alone(term)
     }
     high = sorted((name for name, vif in inflation.items() if vif > HIGH_VIF), key=lambda name: -result.vif[name])
     if high and model.fit.intercept and not model.fit.is_perfect:
@@ -70,7 +70,11 @@ def _collinearity(result: ModelResult) -> Iterator[Finding]:
 def _codes(model: Fitted) -> Iterator[Finding]:
     for name in model.formula.predictors:
         values = model.kept.values[name]
-        if model.factor_of(name) or model.terms_with(name) != [(Name(name),)] or model.columns[name].unit:
+        if (
+            model.design.category_of(name)
+            or model.design.terms_with(name) != [(Name(name),)]
+            or model.columns[name].unit
+        ):
             continue
         named = bool(_NAMED_LIKE_A_CODE.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
         distinct = model.distinct_values(name, len(values) // 3 if named else _MOST_CODES)
@@ -81,7 +85,7 @@ def _codes(model: Fitted) -> Iterator[Finding]:
             # A value with a row or two would be fitted exactly, and one outlier would pass for a pattern.
             random = model.at_random
             groups = random.frame.values[name][:, None] == distinct
-            gain, df = grouping_gain(model.fit, random.problem, random.measures, groups[:, groups.sum(axis=0) >= 5])
+            gain, df = grouping_gain(model.fit, random.system, random.measures, groups[:, groups.sum(axis=0) >= 5])
             rest = len(random.frame) - model.fit.rank - df
             is_better = (
                 gain >= 0.05 and f_test(gain / max(1 - gain, 1e-12) * rest / max(df, 1), df, rest).p_value < EVIDENCE

@@ -1,0 +1,1 @@
+"""Fits each model, by least squares, by descent and on held-out rows."""

@@ -1,0 +1,1 @@
+"""A finished analysis, as frozen values that can be pickled. Whatever writes the report sees nothing else."""

@@ -1,0 +1,42 @@
+"""Estimates and tests."""
+
+import math
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value with its standard error, t test and confidence interval. What is undefined is NaN."""
+
+    value: float
+    std_error: float
+    statistic: float
+    p_value: float
+    low: float
+    high: float
+
+    @property
+    def is_defined(self) -> bool:
+        return math.isfinite(self.value)
+
+    @property
+    def is_tested(self) -> bool:
+        return math.isfinite(self.p_value)
+
+    @property
+    def excludes_zero(self) -> bool:
+        return self.is_tested and (self.low > 0 or self.high < 0)
+
+
+@dataclass(frozen=True)
+class Test:
+    """An F or χ² test, or one with no degrees of freedom. What is undefined is NaN."""
+
+    statistic: float = math.nan
+    p_value: float = math.nan
+    df: int = 0
+    df_residual: int | None = None  # of an F test
+
+    @property
+    def is_defined(self) -> bool:
+        return math.isfinite(self.p_value)

@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from reportgen import limits
+from reportgen.analysis.fitting.fitted_rows import map_fitted_rows
 from reportgen.analysis.preparing.planning import make_plan
-from reportgen.analysis.run import Analysis, analyse
+from reportgen.analysis.run import analyse
 from reportgen.data.source import Source, find_source
 from reportgen.document import Panel
 from reportgen.encoding import decode, read_bytes, typed_path
@@ -26,10 +27,10 @@ from reportgen.formats.html import to_html
 from reportgen.formats.names import file_name, stem_of
 from reportgen.formats.page import Page
 from reportgen.formats.pdf import prepare, to_pdf
-from reportgen.formats.rows import write_rows
+from reportgen.formats.rows import line_maker, write_rows
 from reportgen.helper import warm_up
-from reportgen.sections.code import with_rows_file
-from reportgen.sections.context import Context
+from reportgen.result.whole import Result
+from reportgen.scripts.rows_file import used_columns
 from reportgen.sections.outline import write
 from reportgen.spec.loading import Origin, make_spec
 from reportgen.spec.schema import FORMATS, Spec
@@ -59,7 +60,7 @@ _RENDERERS: dict[str, Callable[["Report"], Writer]] = {
     "pdf": lambda report: _writer_of(_to_pdf(report)),
     "html": lambda report: _writer_of(report.html),
     "docx": lambda report: _writer_of(_to_docx(report)),
-    "json": lambda report: _writer_of(results.to_json(report.analysis)),
+    "json": lambda report: _writer_of(results.to_json(report.result)),
     "csv": lambda report: report._write_rows,
 }
 
@@ -77,8 +78,8 @@ class Inputs:
 class Report:
     """A finished analysis. Each format is rendered when it is asked for."""
 
-    def __init__(self, analysis: Analysis, stylesheet: str, inputs: Inputs) -> None:
-        self.analysis: Analysis = analysis
+    def __init__(self, result: Result, stylesheet: str, inputs: Inputs) -> None:
+        self.result: Result = result
         self.stylesheet = stylesheet
         self.inputs = inputs
         self._page: Page | None = None
@@ -87,9 +88,9 @@ class Report:
         """`meanwhile` is work that can be done while statsmodels is still loading."""
         if not self._page:
             rows_file = file_name(self.inputs.stem, "csv")
-            document = with_rows_file(write(self.analysis), Context(self.analysis), rows_file)
+            document = write(self.result, rows_file)
             meanwhile(document.panels)
-            self._page = Page(document, self.analysis.spec.output.paper, self.stylesheet)
+            self._page = Page(document, self.result.spec.output.paper, self.stylesheet)
         return self._page
 
     @cached_property
@@ -98,7 +99,7 @@ class Report:
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON result."""
-        return results.to_dict(self.analysis)
+        return results.to_dict(self.result)
 
     def save(self, path: str | os.PathLike[str], force: bool = False) -> Path:
         """Write one file; its suffix picks the format.
@@ -126,8 +127,9 @@ class Report:
     def _write_rows(self, file: BinaryIO) -> None:
         """Reads the data again, so that a report holds neither its rows nor a temporary folder."""
         with _reading(self.inputs.source) as scratch:
-            plan = make_plan(self.analysis.spec, self.inputs.source, LocalRunner(scratch), scratch)
-            write_rows(self.analysis, plan.dataset, file)
+            plan = make_plan(self.result.spec, self.inputs.source, LocalRunner(scratch), scratch)
+            to_lines = line_maker(used_columns(self.result), plan.dataset)
+            write_rows(self.result, map_fitted_rows(plan, self.result.data.used, to_lines), file)
 
     @property
     def undrawable(self) -> str:
@@ -135,7 +137,7 @@ class Report:
         return undrawable(self.page().alphabet)
 
     def __repr__(self) -> str:
-        return f"<Report: {'; '.join(result.model.formula.text for result in self.analysis.results)}>"
+        return f"<Report: {'; '.join(model.formula.text for model in self.result.models)}>"
 
     def _repr_html_(self) -> str:
         # In a frame, so that the report's styles and the notebook's stay apart.

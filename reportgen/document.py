@@ -6,14 +6,17 @@ users' text, which has no markup of its own here, stays text in every format.
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Literal, get_args
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any, Concatenate, Literal, ParamSpec, get_args
 
+P = ParamSpec("P")
 Style = Literal["bold", "italic", "code", "sub", "sup", "bar", "reference"]
 _STYLES: tuple[Style, ...] = get_args(Style)
 _MARKS = {chr(0xFDD0 + index): style for index, style in enumerate(_STYLES)}
 _ANY_MARK = re.compile(f"([{''.join(_MARKS)}])")
+ONCE_OPENS, ONCE_TOPIC_ENDS, ONCE_CLOSES = "\ufde0", "\ufde1", "\ufde2"
+_ONCE_MARKS = re.compile(f"{ONCE_OPENS}[^{ONCE_TOPIC_ENDS}]*{ONCE_TOPIC_ENDS}|{ONCE_CLOSES}")
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff\u202a-\u202e\u2066-\u2069]")
 
 
@@ -25,19 +28,28 @@ def _styler(style: Style) -> Callable[[object], str]:
 bold, italic, code, sub, sup, bar, reference = map(_styler, _STYLES)
 
 
+def once(text: str, topic: str = "") -> str:
+    """Text that the report gives only where its topic first comes up. The topic is the text itself, unless given."""
+    return text and f"{ONCE_OPENS}{_ONCE_MARKS.sub('', topic or text)}{ONCE_TOPIC_ENDS}{text}{ONCE_CLOSES}"
+
+
 @dataclass(frozen=True)
 class Run:
+    """A stretch of text in one set of styles."""
+
     text: str
     styles: frozenset[Style]
 
 
 def printable(text: str) -> str:
+    """Text without the characters that a file cannot hold, or that would turn its direction."""
     return _UNPRINTABLE.sub("\ufffd", text)
 
 
 def runs(text: str) -> Iterator[Run]:
+    """Text, cut wherever its styles change."""
     styles: frozenset[Style] = frozenset()
-    for piece in _ANY_MARK.split(printable(text)):
+    for piece in _ANY_MARK.split(printable(_ONCE_MARKS.sub("", text))):
         if piece in _MARKS:
             styles ^= {_MARKS[piece]}
         elif piece:
@@ -45,23 +57,32 @@ def runs(text: str) -> Iterator[Run]:
 
 
 def plain(text: str) -> str:
+    """Text without its styles."""
     return "".join(("^" if "sup" in run.styles else "") + run.text for run in runs(text)).replace("\u00a0", " ")
 
 
 @dataclass(frozen=True)
 class Paragraph:
+    """Running text."""
+
     text: str
     role: Literal["", "alert", "lead-in"] = ""  # a lead-in stays with what follows it
 
 
 @dataclass(frozen=True)
 class Items:
+    """A list."""
+
     items: Sequence[str]
     numbered: bool = False
+    # For each item that may have been given before: its topic, and a few words that can stand for it.
+    briefs: Mapping[str, tuple[str, str]] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True)
 class Table:
+    """Cells of text. References use its key."""
+
     key: str
     caption: str
     header: Sequence[str]
@@ -72,18 +93,40 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Panel:
-    """A picture that is not drawn yet. It can be pickled, to be drawn in another process."""
+class Drawing:
+    """A function that draws on some axes, with its other arguments. It can be pickled, for another process."""
 
     draw: Callable[..., None]
     arguments: tuple[Any, ...]
+
+
+def drawing(draw: Callable[Concatenate[Any, P], None], *arguments: P.args, **named: P.kwargs) -> Drawing:
+    """The way to make a `Drawing`, since a type checker then holds the arguments to the function."""
+    return Drawing(partial(draw, **named) if named else draw, arguments)
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A picture that is not drawn yet."""
+
+    drawing: Drawing
     size: tuple[float, float]  # inches
     alt: str
     three_d: bool = False
 
+    @property
+    def draw(self) -> Callable[..., None]:
+        return self.drawing.draw
+
+    @property
+    def arguments(self) -> tuple[Any, ...]:
+        return self.drawing.arguments
+
 
 @dataclass(frozen=True)
 class Figure:
+    """Panels side by side, under one caption."""
+
     key: str
     caption: str
     panels: Sequence[Panel]
@@ -91,12 +134,16 @@ class Figure:
 
 @dataclass(frozen=True)
 class Fraction:
+    """Part of an equation."""
+
     above: str
     below: str
 
 
 @dataclass(frozen=True)
 class Matrix:
+    """Part of an equation."""
+
     rows: Sequence[Sequence[str]]
 
 
@@ -112,6 +159,8 @@ class Equation:
 
 @dataclass(frozen=True)
 class Code:
+    """Lines of a program."""
+
     text: str
 
 
@@ -125,6 +174,8 @@ class Explorer:
 
 @dataclass(frozen=True)
 class Section:
+    """Blocks under a heading."""
+
     key: str
     title: str
     blocks: Sequence["Block"]
@@ -134,21 +185,30 @@ class Section:
 Block = Paragraph | Items | Table | Figure | Equation | Code | Explorer | Section
 
 
+def walk(blocks: Sequence[Block]) -> Iterator[Block]:
+    """Each block, and after a section the blocks in it."""
+    for block in blocks:
+        yield block
+        if isinstance(block, Section):
+            yield from walk(block.blocks)
+
+
 @dataclass(frozen=True)
 class Document:
+    """A whole report."""
+
     title: str
     byline: Sequence[str]
     author: str
     sections: Sequence[Section]
 
-    def walk(self, blocks: Sequence[Block] | None = None) -> Iterator[Block]:
-        for block in self.sections if blocks is None else blocks:
-            yield block
-            if isinstance(block, Section):
-                yield from self.walk(block.blocks)
+    def walk(self) -> Iterator[Block]:
+        """Every block, in reading order."""
+        return walk(self.sections)
 
     @cached_property
     def panels(self) -> list[Panel]:
+        """Every panel, in reading order."""
         return [panel for block in self.walk() if isinstance(block, Figure) for panel in block.panels]
 
     @cached_property

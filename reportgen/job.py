@@ -75,12 +75,12 @@ class Job:
             import webbrowser
 
             webbrowser.open(next((path for path in written if path.suffix == ".html"), written[0]).resolve().as_uri())
-        return 1 if len(written) < len(targets) else 0 if report.analysis.agrees else DISAGREES
+        return 1 if len(written) < len(targets) else 0 if report.result.agrees else DISAGREES
 
 
 def summarise(report: "Report", terminal: Terminal) -> None:
     from reportgen.wording.brief import brief
 
-    terminal.result(brief(report.analysis))
-    if not report.analysis.agrees:
+    terminal.result(brief(report.result))
+    if not report.result.agrees:
         terminal.error("The cross-check failed: least squares and statsmodels disagree. Do not rely on this report.")

@@ -11,6 +11,8 @@ from reportgen.figures.style import BLUE, GREY, VERMILION, Axes, label_axes, poi
 
 @dataclass(frozen=True)
 class Distribution:
+    """A histogram, with its name and its two ends as text."""
+
     label: str
     counts: Array
     ends: tuple[str, str]
@@ -36,6 +38,7 @@ def _ends(axes: Axes, ends: tuple[str, str], left: float, right: float, top: flo
 
 
 def histograms(axes: Axes, distributions: Sequence[Distribution], per_row: int) -> None:
+    """Small histograms in a grid."""
     width, height = _blank(axes)
     cell_width, cell_height = width / per_row, height / -(-len(distributions) // per_row)
     for index, distribution in enumerate(distributions):
@@ -106,13 +109,13 @@ def correlation_map(axes: Axes, labels: Sequence[str], correlations: Array) -> N
         for column in range(row):
             value = correlations[row, column]
             # Where there is no room for numbers, a dash marks the negative ones for a greyscale print.
-            text = _correlation(value) if cell_width > 0.25 else "−" * bool(value < -0.3)
+            text = _correlation(value) if cell_width > 0.25 else "−" if value < -0.3 else ""
             if text and np.isfinite(value):
                 axes.text((column + 0.5) * cell_width, middle, text, ha="center", va="center", fontsize=7)
 
 
-def one_histogram(axes: Axes, values: Array, mark: float, labels: tuple[str, str]) -> None:
-    counts, edges = np.histogram(values, bins=20)
+def one_histogram(axes: Axes, counts: Array, edges: Array, mark: float, labels: tuple[str, str]) -> None:
+    """Bars, with a dashed line at one value."""
     axes.stairs(counts, edges, fill=True, facecolor="#b3d5e8", edgecolor=BLUE, linewidth=0.6)
     axes.axvline(mark, color=VERMILION, linestyle="--")
     label_axes(axes, labels)

@@ -9,18 +9,16 @@ import numpy as np
 from reportgen.arrays import Array
 from reportgen.figures import style
 from reportgen.figures.style import BLACK, BLUE, GREY, VERMILION, Axes, Labels, label_axes, legend, points
-
-Pair = tuple[Array, Array]
+from reportgen.result.pictures import CurvePicture, LinePicture, Series
 
 
 @dataclass(frozen=True)
-class Curve:
-    x: Array
-    y: Array
-    label: str = ""
-    mean_band: Pair | None = None
-    case_band: Pair | None = None
-    own_points: Pair | None = None
+class LabelledCurve:
+    """One of several curves, with its name in the legend and any points of its own."""
+
+    label: str
+    curve: Series
+    points: Series | None = None
 
 
 def _fit_to_points(axes: Axes, ys: Sequence[Array]) -> None:
@@ -31,38 +29,40 @@ def _fit_to_points(axes: Axes, ys: Sequence[Array]) -> None:
         axes.set_ylim(max(bottom, low - 0.5 * (high - low)), min(top, high + 0.5 * (high - low)))
 
 
-def fitted_line(axes: Axes, data: Pair, curve: Curve, labels: Labels) -> None:
-    points(axes, *data)
-    handles, names = axes.plot(curve.x, curve.y, color=VERMILION, linewidth=1.5), ["Fitted"]
-    if curve.mean_band:
-        handles += [axes.fill_between(curve.x, *curve.mean_band, color=VERMILION, alpha=0.25, linewidth=0)]  # type: ignore[list-item]
-        names += ["Band for the mean"]
-    if curve.case_band:
-        handles += axes.plot(curve.x, np.transpose(curve.case_band), color=BLACK, linestyle="--", linewidth=0.7)[:1]
-        names += ["Band for a new case"]
-    _fit_to_points(axes, [data[1]])
+def fitted_line(axes: Axes, picture: CurvePicture, labels: Labels) -> None:
+    """One curve over the points, with its two bands."""
+    x, names = picture.curve.x, ["Fitted"]
+    points(axes, picture.points.x, picture.points.y)
+    handles: list[Any] = axes.plot(x, picture.curve.y, color=VERMILION, linewidth=1.5)
+    if band := picture.mean_band:
+        handles.append(axes.fill_between(x, band.low, band.high, color=VERMILION, alpha=0.25, linewidth=0))
+        names.append("Band for the mean")
+    if band := picture.case_band:
+        handles.append(
+            axes.plot(x, np.column_stack([band.low, band.high]), color=BLACK, linestyle="--", linewidth=0.7)[0]
+        )
+        names.append("Band for a new case")
+    _fit_to_points(axes, [picture.points.y])
     label_axes(axes, labels)
     legend(axes, handles, names)
 
 
-def curves(axes: Axes, data: Pair | None, drawn: Sequence[Curve], title: str, labels: Labels) -> None:
+def curves(axes: Axes, data: Series | None, drawn: Sequence[LabelledCurve], title: str, labels: Labels) -> None:
     """Several lines: one per group with its own points, or one per model over the same points."""
     if data:
-        points(axes, *data, colour=GREY)
+        points(axes, data.x, data.y, colour=GREY)
     handles = []
-    for index, curve in enumerate(drawn):
-        look = style.series(index)
-        handle: object = axes.plot(curve.x, curve.y, zorder=3, **look)[0]
-        if curve.own_points:
-            handle = (handle, points(axes, *curve.own_points, look["color"], style.MARKERS[index % len(style.MARKERS)]))
-        handles.append(handle)
-    _fit_to_points(axes, [pair[1] for pair in (data, *(curve.own_points for curve in drawn)) if pair])
+    for index, one in enumerate(drawn):
+        look, marker = style.series(index), style.MARKERS[index % len(style.MARKERS)]
+        (line,) = axes.plot(one.curve.x, one.curve.y, zorder=3, **look)
+        handles.append((line, points(axes, one.points.x, one.points.y, look["color"], marker)) if one.points else line)
+    _fit_to_points(axes, [series.y for series in (data, *(one.points for one in drawn)) if series])
     label_axes(axes, labels)
-    legend(axes, handles, [curve.label for curve in drawn], title)
+    legend(axes, handles, [one.label for one in drawn], title)
 
 
 def intervals(axes: Axes, names: Sequence[str], values: Array, label: str, mark_zero: bool) -> None:
-    """`values` has the estimate and the two ends of its interval in each row."""
+    """Estimates with their intervals, one to a line. Each row of `values` has an estimate and the two ends."""
     places = np.arange(len(names))[::-1]
     if mark_zero:
         axes.axvline(0, color=GREY, linewidth=0.7, linestyle="--")
@@ -74,32 +74,34 @@ def intervals(axes: Axes, names: Sequence[str], values: Array, label: str, mark_
     axes.set_xlabel(style.wrapped(label, 1.6 * room))
 
 
-def group_means(axes: Axes, names: Sequence[str], data: Pair, values: Array, labels: Labels) -> None:
+def group_means(axes: Axes, names: Sequence[str], data: Series, values: Array, labels: Labels) -> None:
     """Levels run down the page, so that long names fit. `data` has the responses and their levels' positions."""
-    jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(data[0]))
-    points(axes, data[0], len(names) - 1 - data[1] + jitter, colour=GREY)
+    jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(data.x))
+    points(axes, data.x, len(names) - 1 - data.y + jitter, colour=GREY)
     intervals(axes, names, values, labels[0], mark_zero=False)
     axes.set_ylabel(style.wrapped(labels[1], axes.figure.get_figheight() - 0.3))  # type: ignore[union-attr]
 
 
-def line_through(axes: Axes, data: Pair, intercept: float, slope: float, labels: Labels) -> None:
-    points(axes, *data)
-    ends = np.array([data[0].min(), data[0].max()])
-    axes.plot(ends, intercept + slope * ends, color=VERMILION)
+def line_through(axes: Axes, picture: LinePicture, labels: Labels) -> None:
+    """Points, and a straight line."""
+    points(axes, picture.points.x, picture.points.y)
+    axes.plot(picture.line.x, picture.line.y, color=VERMILION)
     label_axes(axes, labels)
 
 
-def distances(axes: Axes, data: Pair, fitted: Array, labels: Labels) -> None:
-    order = np.argsort(data[0])
-    axes.vlines(data[0], fitted, data[1], color=GREY, linewidth=0.7)
-    axes.plot(data[0][order], fitted[order], color=VERMILION)
-    points(axes, *data)
+def distances(axes: Axes, data: Series, fitted: Array, labels: Labels) -> None:
+    """Each point, joined to its fitted value."""
+    order = np.argsort(data.x)
+    axes.vlines(data.x, fitted, data.y, color=GREY, linewidth=0.7)
+    axes.plot(data.x[order], fitted[order], color=VERMILION)
+    points(axes, data.x, data.y)
     label_axes(axes, labels)
 
 
 def plane(
     axes: Axes, data: tuple[Array, Array, Array], grid: tuple[Array, Array, Array], labels: Sequence[str]
 ) -> None:
+    """A fit of two predictors, in three dimensions."""
     space: Any = axes
     space.plot_wireframe(*grid, color=VERMILION, linewidth=0.6)
     space.plot(*data, "o", color=BLUE, markersize=2.5, markeredgewidth=0, alpha=0.6, rasterized=True)

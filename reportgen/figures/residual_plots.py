@@ -4,49 +4,31 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reportgen.arrays import Array
 from reportgen.figures.style import BLACK, GREY, VERMILION, Axes, Labels, label_axes, points
-
-_FEWEST_FOR_A_TREND = 20
-
-
-def _trend(axes: Axes, x: Array, y: Array) -> None:
-    """Local straight lines through the nearest two fifths of the points."""
-    if len(x) < _FEWEST_FOR_A_TREND or not np.ptp(x):
-        return
-    grid = np.unique(np.quantile(x, np.linspace(0.01, 0.99, 30), method="nearest"))
-    offsets = (x - grid[:, None]) / np.ptp(x)
-    reach = np.quantile(np.abs(offsets), 0.4 if len(x) > 100 else 0.75, axis=1, keepdims=True) + 1e-9
-    nearness = np.clip(1 - np.abs(offsets / reach) ** 2, 0, None)
-    weights = nearness * nearness
-    weights /= weights.sum(axis=1, keepdims=True)
-    centres = np.sum(weights * offsets, axis=1, keepdims=True)
-    slopes = (weights * (offsets - centres)) @ y / (np.sum(weights * (offsets - centres) ** 2, axis=1) + 1e-12)
-    axes.plot(grid, weights @ y - slopes * centres[:, 0], color=VERMILION)
+from reportgen.result.pictures import Series
 
 
-def against_fitted(
-    axes: Axes, fitted: Array, heights: Array, is_random: Array, level: float | None, labels: Labels
-) -> None:
-    """The trend follows only the random points, as those that were added for being extreme would bend it."""
+def against_fitted(axes: Axes, data: Series, trend: Series | None, level: float | None, labels: Labels) -> None:
+    """Points with their trend, and a dashed line at the level that they should keep."""
     if level is not None:
         axes.axhline(level, color=BLACK, linewidth=0.6, linestyle="--")
-    points(axes, fitted, heights)
-    _trend(axes, fitted[is_random], heights[is_random])
+    points(axes, data.x, data.y)
+    if trend:
+        axes.plot(trend.x, trend.y, color=VERMILION)
     label_axes(axes, labels)
 
 
-def quantiles(axes: Axes, expected: Array, ordered: Array, labels: Labels) -> None:
-    points(axes, expected, ordered)
-    axes.plot(expected[[0, -1]], expected[[0, -1]], color=VERMILION, linestyle="--", linewidth=1)
+def quantiles(axes: Axes, data: Series, labels: Labels) -> None:
+    """A Q-Q plot."""
+    points(axes, data.x, data.y)
+    axes.plot(data.x[[0, -1]], data.x[[0, -1]], color=VERMILION, linestyle="--", linewidth=1)
     label_axes(axes, labels)
 
 
-def leverage(
-    axes: Axes, hat: Array, standardised: Array, rank: int, named: Sequence[tuple[int, float, float]], labels: Labels
-) -> None:
+def leverage(axes: Axes, data: Series, rank: int, named: Sequence[tuple[int, float, float]], labels: Labels) -> None:
+    """Standardised residuals against leverage, with contours of Cook's distance across the view."""
     axes.axhline(0, color=GREY, linewidth=0.5)
-    points(axes, np.append(hat, [h for _, h, _ in named]), np.append(standardised, [r for _, _, r in named]))
+    points(axes, np.append(data.x, [x for _, x, _ in named]), np.append(data.y, [y for _, _, y in named]))
     axes.margins(y=0.1)
     right, (bottom, top) = 1.12 * axes.get_xlim()[1], axes.get_ylim()
     grid = np.linspace(right / 200, min(right, 1), 60)

@@ -44,6 +44,7 @@ Labels = tuple[str, str]  # of the x and the y axis
 
 
 def series(index: int) -> dict[str, Any]:
+    """The colour and the dash of the nth series."""
     return {"color": COLOURS[index % len(COLOURS)], "linestyle": DASHES[index % len(DASHES)]}
 
 
@@ -71,12 +72,14 @@ def _isolated(x: Array, y: Array) -> Array:
 
 
 def label_axes(axes: Axes, labels: Labels) -> None:
+    """Labels both axes, wrapped to the panel."""
     width, height = axes.figure.get_size_inches()  # type: ignore[union-attr]
     axes.set_xlabel(wrapped(labels[0], width - 0.45))
     axes.set_ylabel(wrapped(labels[1], height - 0.25))
 
 
 def wrapped(text: str, inches: float, lines: int = 2) -> str:
+    """On at most so many lines of this width."""
     letters = _letters(text, inches)
     parts = textwrap.wrap(text, letters) or [""]
     return "\n".join([*parts[: lines - 1], shortened(" ".join(parts[lines - 1 :]), inches)]).strip()
@@ -91,6 +94,7 @@ def shortened(text: str, inches: float) -> str:
 
 
 def text_width(text: str) -> float:
+    """An estimate, in inches."""
     return LETTER_WIDTH * sum(2.2 if ord(c) >= 0x2E80 else 1.45 if c.isupper() or c in "mwжшщю" else 1 for c in text)
 
 

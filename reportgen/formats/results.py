@@ -1,4 +1,4 @@
-"""An analysis to the JSON result."""
+"""A result as JSON."""
 
 import math
 from collections.abc import Sequence
@@ -6,66 +6,40 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.analysis.fitting.fitted import Case, Fitted
-from reportgen.analysis.model import ModelResult
-from reportgen.analysis.questions.answers import JointTest
-from reportgen.analysis.run import Analysis
 from reportgen.document import plain
 from reportgen.formats.unsealed import json_bytes
 from reportgen.formula.expression import variable_name
-from reportgen.regression.inference import standardised
+from reportgen.result.checks import CrossCheck
+from reportgen.result.comparison import Nested, SingleFit
+from reportgen.result.descent_record import Descent
 from reportgen.result.estimates import Estimate, Test
+from reportgen.result.findings import Finding
+from reportgen.result.model import Model
+from reportgen.result.readings import JointTest, Prediction
+from reportgen.result.whole import Result
 from reportgen.sections.context import Context
-from reportgen.sections.model import sentences
+from reportgen.sections.model import plain_sentences
 from reportgen.wording.findings import message
 
 FORMAT = 1
 Json = dict[str, Any]
 
 
-def to_json(analysis: Analysis) -> bytes:
-    return json_bytes(to_dict(analysis))
+def to_json(result: Result) -> bytes:
+    return json_bytes(to_dict(result))
 
 
-def to_dict(analysis: Analysis) -> Json:
-    context = Context(analysis)
-    found = sorted(
-        ((f, result) for result in analysis.results for f in analysis.findings(result)), key=lambda pair: pair[0].rank
-    )
-    result = {
+def to_dict(result: Result) -> Json:
+    """The result as plain values, with None for what is undefined."""
+    context = Context(result)
+    content = {
         "format": FORMAT,
-        "findings": [
-            {
-                "code": f.facts.code,
-                "severity": f.severity,
-                "model": result.model.name,
-                "message": plain(message(f.facts, result, context.words).text),
-            }
-            for f, result in found
-        ],
-        "comparisons": [
-            {
-                "reduced": n.reduced.name,
-                "full": n.full.name,
-                **_f_test(n.test),
-                "r_squared_change": n.r_squared_gain,
-                "n": n.n,
-            }
-            for n in analysis.nested
-        ],
-        "models": [_model(result, context) for result in analysis.results],
-        "each_predictor": [
-            {
-                "predictor": variable_name(single.variable),
-                "n": single.inference.fit.n,
-                "coefficients": _coefficients(single.design.names, single.inference.coefficients),
-                "r_squared": single.inference.fit.r_squared,
-                "f_p_value": single.inference.overall_test.p_value,
-            }
-            for single in analysis.singles
-        ],
+        "findings": [_finding(finding, model, context) for finding, model in result.findings],
+        "comparisons": list(map(_nested, result.comparison.nested)),
+        "models": [_model(model, context) for model in result.models],
+        "each_predictor": list(map(_single, result.singles)),
     }
-    return dict(_finite(result))
+    return dict(_finite(content))
 
 
 def _finite(value: Any) -> Any:
@@ -82,18 +56,9 @@ def _interval(estimate: Estimate) -> Json:
     return {"estimate": estimate.value, "conf_low": estimate.low, "conf_high": estimate.high}
 
 
-def _coefficients(names: Sequence[str], estimates: Sequence[Estimate]) -> list[Json]:
-    return [
-        {
-            "term": name,
-            "estimate": e.value,
-            "std_error": e.std_error,
-            "statistic": e.statistic,
-            "p_value": e.p_value,
-            **_interval(e),
-        }
-        for name, e in zip(names, estimates, strict=True)
-    ]
+def _coefficient(name: str, estimate: Estimate) -> Json:
+    test = {"std_error": estimate.std_error, "statistic": estimate.statistic, "p_value": estimate.p_value}
+    return {"term": name, "estimate": estimate.value, **test, **_interval(estimate)}
 
 
 def _test(test: Test) -> Json:
@@ -108,90 +73,112 @@ def _joint_tests(tests: Sequence[JointTest]) -> list[Json]:
     return [{"terms": joint.terms, **_f_test(joint.test)} for joint in tests]
 
 
-def _case(model: Fitted, case: Case) -> Json:
-    full = {**model.typical, **case}
+def _finding(finding: Finding, model: Model, context: Context) -> Json:
+    text = plain(message(finding.facts, model, context.words).text)
+    return {"code": finding.facts.code, "severity": finding.severity, "model": model.name, "message": text}
+
+
+def _nested(nested: Nested) -> Json:
+    pair = {"reduced": nested.reduced, "full": nested.full}
+    return {**pair, **_f_test(nested.test), "r_squared_change": nested.r_squared_gain, "n": nested.n}
+
+
+def _single(single: SingleFit) -> Json:
     return {
-        name: value if model.columns[name].kind == "number" else model.columns[name].show(value)
-        for name, value in full.items()
+        "predictor": variable_name(single.variable),
+        "n": single.n,
+        "coefficients": list(map(_coefficient, single.names, single.estimates)),
+        "r_squared": single.r_squared,
+        "f_p_value": single.test.p_value,
     }
 
 
-def _model(result: ModelResult, context: Context) -> Json:
-    model, fit, answers, check = result.model, result.model.fit, result.answers, result.cross_check
-    run, end, validation = result.descent.run, result.descent.end, result.validation
-    coefficients = _coefficients(model.design.names, model.inference.coefficients)
+def _model(model: Model, context: Context) -> Json:
+    tests, answers = model.tests, model.answers
     return {
         "name": model.name,
         "formula": model.formula.text,
-        "n": fit.n,
-        "rows_dropped": context.analysis.data.rows - fit.n,
+        "n": model.fit.n,
+        "rows_dropped": context.result.data.rows - model.fit.n,
         "standard_errors": model.error_kind,
         "coefficients": [
-            row | {"standardised": beta} for row, beta in zip(coefficients, standardised(fit), strict=True)
+            _coefficient(c.name, c.estimate) | {"standardised": c.standardised} for c in model.coefficients
         ],
-        "fit": {
-            "r_squared": fit.r_squared,
-            "adj_r_squared": fit.adjusted_r_squared,
-            "sigma": fit.sigma,
-            "rss": 0.0 if fit.is_perfect else fit.rss,
-            "df_residual": fit.df,
-            "f_statistic": result.overall_test.statistic,
-            "f_p_value": result.overall_test.p_value,
-            "log_likelihood": fit.log_likelihood,
-            "aic": fit.aic,
-            "bic": fit.bic,
-        },
+        "fit": _fit(model),
         "anova": [
-            {"term": row.term, "sum_of_squares": row.sum_of_squares, **_f_test(row.test)} for row in result.anova
+            {"term": model.design.term_names[line.term], "sum_of_squares": line.sum_of_squares, **_f_test(line.test)}
+            for line in (tests.anova if tests else ())
         ],
-        "factor_tests": _joint_tests(result.factor_tests),
-        "gradient_descent": {
-            "status": run.status,
-            "steps": run.step_count,
-            "learning_rate": run.schedule.rate,
-            "momentum": run.schedule.momentum,
-            "initial_loss": run.losses[0],
-            "final_loss": run.losses[-1] if end else None,
-            "estimates": end.estimates if end else [None] * fit.width,
-        },
-        "cross_check": {
-            "agrees": check.agrees,
-            "rows": check.rows,
-            "digits": check.fewest_digits,
-            "statsmodels": check.statsmodels,
-        },
-        "diagnostics": _diagnostics(result),
-        "predictions": [
-            {"at": _case(model, p.given), **_interval(p.mean), "pred_low": p.low, "pred_high": p.high}
-            for p in answers.predictions
-        ],
+        "factor_tests": _joint_tests(tests.categories if tests else ()),
+        "gradient_descent": model.descent and _descent(model.descent, len(model.coefficients)),
+        "cross_check": model.cross_check and _cross_check(model.cross_check),
+        "diagnostics": _diagnostics(model),
+        "predictions": [_prediction(prediction, model, context) for prediction in answers.predictions],
         "changes": [_interval(change.estimate) for change in answers.changes],
         "tests": _joint_tests(answers.tests),
-        "validation": {
-            "train_rmse": validation.train_rmse if validation else result.train_rmse,
-            "test_rmse": validation and validation.test_rmse,
-            "cv_rmse": validation and validation.cv_rmse,
-            "loo_rmse": result.loo_rmse,
-            "baseline_rmse": validation and validation.baseline_rmse,
-        },
-        "interpretation": sentences(result, context),
+        "validation": _validation(model),
+        "interpretation": plain_sentences(model, context),
     }
 
 
-def _diagnostics(result: ModelResult) -> Json:
-    found, fit, unusual = result.diagnostics, result.model.fit, result.model.sums.unusual
-    cooks, studentized = unusual.cooks_distance(fit), unusual.studentized(fit)
+def _fit(model: Model) -> Json:
+    fit, overall = model.fit, model.tests.classical if model.tests else Test()
     return {
-        **{name: _test(getattr(found, name)) for name in ("breusch_pagan", "white", "shapiro_wilk", "reset")},
-        "durbin_watson": found.durbin_watson,
-        "vif": result.vif,
+        "r_squared": fit.r_squared,
+        "adj_r_squared": fit.adjusted_r_squared,
+        "sigma": fit.sigma,
+        "rss": fit.rss,
+        "df_residual": fit.df,
+        "f_statistic": overall.statistic,
+        "f_p_value": overall.p_value,
+        "log_likelihood": fit.log_likelihood,
+        "aic": fit.aic,
+        "bic": fit.bic,
+    }
+
+
+def _descent(descent: Descent, width: int) -> Json:
+    return {
+        "status": descent.status,
+        "steps": descent.steps,
+        "learning_rate": descent.rate,
+        "momentum": descent.momentum,
+        "initial_loss": descent.initial_loss,
+        "final_loss": descent.final_loss if descent.end else None,
+        "estimates": descent.end.estimates if descent.end else [None] * width,
+    }
+
+
+def _cross_check(check: CrossCheck) -> Json:
+    return {"agrees": check.agrees, "rows": check.rows, "digits": check.fewest_digits, "statsmodels": check.statsmodels}
+
+
+def _prediction(prediction: Prediction, model: Model, context: Context) -> Json:
+    columns = context.result.data.columns
+    case = {name: predictor.typical for name, predictor in model.predictors.items()} | dict(prediction.given)
+    at = {name: value if columns[name].kind == "number" else columns[name].show(value) for name, value in case.items()}
+    return {"at": at, **_interval(prediction.mean), "pred_low": prediction.low, "pred_high": prediction.high}
+
+
+def _validation(model: Model) -> Json:
+    found = model.validation
+    return {
+        "train_rmse": found.train_rmse if found else model.fit.rmse,
+        "test_rmse": found and found.test_rmse,
+        "cv_rmse": found and found.cv_rmse,
+        "loo_rmse": model.fit.loo_rmse,
+        "baseline_rmse": found and found.baseline_rmse,
+    }
+
+
+def _diagnostics(model: Model) -> Json:
+    tests, vif = model.residual_tests, model.tests.vif if model.tests else {}
+    return {
+        **{name: _test(getattr(tests, name, Test())) for name in ("breusch_pagan", "white", "shapiro_wilk", "reset")},
+        "durbin_watson": tests and tests.durbin_watson,
+        "vif": {model.design.term_names[term]: value for term, value in vif.items()},
         "influential": [
-            {
-                "row": unusual.rows[i],
-                "leverage": unusual.leverage[i],
-                "cooks_distance": cooks[i],
-                "studentized": studentized[i],
-            }
-            for i in np.argsort(-np.nan_to_num(cooks, nan=-1), kind="stable")
+            {"row": r.row, "leverage": r.leverage, "cooks_distance": r.cooks_distance, "studentized": r.studentized}
+            for r in model.unusual_rows
         ],
     }

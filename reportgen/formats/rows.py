@@ -2,38 +2,38 @@
 
 import csv
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import BinaryIO
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
-from threadpoolctl import threadpool_limits
 
-from reportgen.analysis.fitting.fitted_rows import Headers, RowModel, as_cell, row_models, used_columns
-from reportgen.analysis.run import Analysis
 from reportgen.arrays import Array
 from reportgen.data.column import Column
 from reportgen.data.dataset import Dataset, Frame
 from reportgen.formats.seal import write_sealed_csv
+from reportgen.result.whole import Result
+from reportgen.scripts.rows_file import Headers, as_cell
 
 _MICROSECONDS = {"day": 86_400_000_000, "s": 1_000_000, "ms": 1_000, "us": 1}  # in each unit, the coarsest first
 
 
-def write_rows(analysis: Analysis, dataset: Dataset, file: BinaryIO) -> None:
-    """Writes each row's number, used columns, fitted values and residuals. `dataset` is the analysed data."""
-    columns, header = used_columns(analysis), io.StringIO()
-    csv.writer(header, lineterminator="\n").writerow(Headers.of(analysis).all)
+def write_rows(result: Result, blocks: Iterable[bytes], file: BinaryIO) -> None:
+    """Writes the header and the blocks of lines, with a seal."""
+    header = io.StringIO()
+    csv.writer(header, lineterminator="\n").writerow(Headers.of(result).all)
+    write_sealed_csv(header.getvalue().encode(errors="replace"), blocks, file)
+
+
+def line_maker(columns: Sequence[Column], dataset: Dataset) -> Callable[[Frame, list[Array]], bytes]:
+    """A function from a chunk, with its fitted values and residuals, to its lines."""
     units = {column.name: _time_unit(column, dataset) for column in columns if column.kind == "date"}
-    to_lines = partial(_lines, columns, units, row_models(analysis))
-    with threadpool_limits(1, user_api="blas"):  # for the same bits on any number of cores
-        unlisted = [column.name for column in columns if column.levels is None]
-        blocks = dataset.map([column.name for column in columns], to_lines, "Writing the rows", unlisted)
-        write_sealed_csv(header.getvalue().encode(errors="replace"), blocks, file)
+    return partial(_lines, columns, units)
 
 
-def _lines(columns: Sequence[Column], units: Mapping[str, str], models: Sequence[RowModel], frame: Frame) -> bytes:
+def _lines(columns: Sequence[Column], units: Mapping[str, str], frame: Frame, results: list[Array]) -> bytes:
     cells = [pa.array(frame.rows)]
     for column in columns:
         values = frame.values[column.name]
@@ -45,7 +45,7 @@ def _lines(columns: Sequence[Column], units: Mapping[str, str], models: Sequence
             cells.append(pa.array(map(as_cell, column.levels)).take(_numbers(values).cast(pa.int32())))
         else:
             cells.append(_numbers(values))
-    cells += [_numbers(values) for model in models for values in model.fitted_and_residuals(frame)]
+    cells += map(_numbers, results)
     lines = io.BytesIO()
     pyarrow.csv.write_csv(pa.table(cells, [""] * len(cells)), lines, pyarrow.csv.WriteOptions(include_header=False))
     return lines.getvalue()

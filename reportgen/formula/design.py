@@ -2,7 +2,8 @@
 
 import itertools
 import math
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,12 +11,24 @@ import numpy as np
 
 from reportgen import limits
 from reportgen.arrays import Array, Values
-from reportgen.formula.expression import Call, Expression, Learnt, Name, columns_in, evaluate, variable_name
+from reportgen.formula.expression import (
+    Binary,
+    Call,
+    Expression,
+    Learnt,
+    Name,
+    columns_in,
+    evaluate,
+    spell,
+    variable_name,
+)
 from reportgen.formula.terms import Formula, Term, term_name
 
 
 @dataclass(frozen=True)
 class Level:
+    """One value of a category: its code, and how it is written."""
+
     value: float
     label: str
 
@@ -27,20 +40,39 @@ class DesignColumn:
     term: Term
     levels: tuple[Level | None, ...]
 
-    @property
-    def name(self) -> str:
+    def name(self, spelling: Callable[[Expression], str] = variable_name) -> str:
+        """As in `room_num:river[yes]`."""
         parts = zip(self.term, self.levels, strict=True)
-        return ":".join(variable_name(v) + (f"[{level.label}]" if level else "") for v, level in parts) or "Intercept"
+        return ":".join(spelling(v) + (f"[{level.label}]" if level else "") for v, level in parts) or "Intercept"
+
+
+def _in_full(variable: Expression) -> str:
+    """A spelling that no other variable has."""
+
+    def quoted_name(part: Expression) -> str | None:
+        is_odd = isinstance(part, Name) and (not part.column.isidentifier() or part.column == "Intercept")
+        return f"`{spell(part)}`" if is_odd else None
+
+    text = spell(variable, quoted_name)
+    return f"I({text})" if isinstance(variable, Binary) else text
+
+
+def _distinct(plain: Sequence[str], in_full: Sequence[str]) -> list[str]:
+    counts = Counter(plain)
+    return [short if counts[short] == 1 else long for short, long in zip(plain, in_full, strict=True)]
 
 
 @dataclass(frozen=True)
 class Design:
+    """A formula with what it has learnt from the data."""
+
     formula: Formula
     levels: Mapping[Expression, tuple[Level, ...]]  # of each categorical variable, the reference first
     learnt: Learnt
 
     @cached_property
     def coefficients(self) -> tuple[DesignColumn, ...]:
+        """The design's columns, in R's order."""
         found = [DesignColumn((), ())] if self.formula.intercept else []
         has_constant = self.formula.intercept
         earlier: list[frozenset[Expression]] = []
@@ -53,7 +85,7 @@ class Design:
                 # R's rule: the reference level is dropped when the rest of the term is already in the model.
                 rest = frozenset(term) - {variable}
                 covered = has_constant and (not rest or any(rest <= other for other in earlier))
-                choices.append(self.levels[variable][covered:])
+                choices.append(self.levels[variable][1:] if covered else self.levels[variable])
                 has_constant = True
             count = len(found) + math.prod(map(len, choices))
             limits.enforce(
@@ -65,7 +97,16 @@ class Design:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        return tuple(coefficient.name for coefficient in self.coefficients)
+        """Of the coefficients. They are distinct, even where a column is called `a:b` or `Intercept`."""
+        plain = [coefficient.name() for coefficient in self.coefficients]
+        return tuple(_distinct(plain, [coefficient.name(_in_full) for coefficient in self.coefficients]))
+
+    @cached_property
+    def term_names(self) -> dict[Term, str]:
+        """They are distinct, even for `dose` beside `factor(dose)`."""
+        terms = self.formula.terms
+        names = _distinct(list(map(term_name, terms)), [":".join(map(_in_full, term)) for term in terms])
+        return dict(zip(terms, names, strict=True))
 
     @cached_property
     def positions(self) -> dict[Term, list[int]]:
@@ -76,10 +117,6 @@ class Design:
                 positions[coefficient.term].append(index)
         return positions
 
-    @property
-    def term_positions(self) -> dict[str, list[int]]:
-        return {term_name(term): positions for term, positions in self.positions.items()}
-
     @cached_property
     def _terms_by_column(self) -> dict[str, list[Term]]:
         found: dict[str, list[Term]] = {name: [] for name in self.formula.predictors}
@@ -89,9 +126,11 @@ class Design:
         return found
 
     def terms_with(self, column: str) -> list[Term]:
+        """The terms that use a column of the data."""
         return self._terms_by_column[column]
 
     def positions_with(self, column: str) -> list[int]:
+        """The design's columns that use it."""
         return [position for term in self.terms_with(column) for position in self.positions[term]]
 
     @cached_property
@@ -111,9 +150,11 @@ class Design:
         return next((v for v in (Name(column), Call("factor", Name(column))) if v in self.levels), None)
 
     def response(self, values: Values) -> Array:
+        """The left side of the formula, for each row."""
         return evaluate(self.formula.response, values, self.learnt)
 
     def matrix(self, values: Values, rows: int) -> Array:
+        """The design matrix of some rows."""
         variables = {variable: evaluate(variable, values, self.learnt) for variable in self.formula.variables}
         matrix = np.ones((rows, len(self.coefficients)), order="F")
         with np.errstate(all="ignore"):

@@ -10,6 +10,7 @@ from reportgen.arrays import Array
 from reportgen.regression.factor import System
 from reportgen.regression.fit import EPSILON, Fit
 from reportgen.regression.inference import Inference
+from reportgen.result.checks import CrossCheck
 
 MOST_DIGITS = 15
 _SAFETY = 100  # over the first-order bound on rounding error
@@ -21,20 +22,6 @@ class Reference:
 
     estimates: Array
     std_errors: Array
-
-
-@dataclass(frozen=True)
-class CrossCheck:
-    agrees: bool
-    rows: int
-    statsmodels: Array
-    digits: Array  # per coefficient
-    error_digits: float  # of the classical standard errors
-    required_digits: float
-
-    @property
-    def fewest_digits(self) -> float:
-        return float(np.nanmin(self.digits))
 
 
 def fit_with_statsmodels(system: System, estimated: Array) -> Reference:
@@ -97,11 +84,13 @@ def compare(fit: Fit, reference: Reference, is_minimum: bool) -> CrossCheck:
         gap = float(np.max(np.abs(reference.std_errors / errors - 1)))
         agrees &= gap <= _SAFETY * EPSILON * fit.condition * (1 + math.sqrt(fit.n) / 100 + math.sqrt(fit.tss / fit.rss))
         error_digits = float(_digits(np.array(gap)))
+    digits = agreeing_digits(fit, reference.estimates)
     return CrossCheck(
         agrees,
         fit.n,
         fit.spread(reference.estimates),
-        fit.spread(agreeing_digits(fit, reference.estimates)),
+        fit.spread(digits),
+        float(digits.min()),
         error_digits,
         float(agreeing_digits(fit, fit.coefficients + bounds).min()),
     )

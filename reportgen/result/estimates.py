@@ -40,3 +40,10 @@ class Test:
     @property
     def is_defined(self) -> bool:
         return math.isfinite(self.p_value)
+
+
+@dataclass(frozen=True)
+class Verdict(Test):
+    """A test, decided at the report's level."""
+
+    is_significant: bool = False

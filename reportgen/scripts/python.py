@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.formula.expression import Binary, Expression, columns_in, is_condition, walk
-from reportgen.scripts.recipe import GUARD, Recipe, is_ill_conditioned
+from reportgen.result.model import Model
+from reportgen.scripts.recipe import GUARD, Recipe
 from reportgen.scripts.spelling import Language, Speller
 from reportgen.scripts.text import listing, literal, numeral, wrap
 from reportgen.wording.grammar import when
@@ -71,7 +71,7 @@ def _is_false_where_unknown(condition: Expression) -> bool:
     return False
 
 
-def _has_our_columns(model: Fitted) -> bool:
+def _has_our_columns(model: Model) -> bool:
     """Whether statsmodels' formulas give these same columns: no redundant ones, and no term without its margins."""
     present = {frozenset(term) for term in model.formula.terms}
     if model.design.baselines:
@@ -79,26 +79,26 @@ def _has_our_columns(model: Fitted) -> bool:
     has_margins = all(
         frozenset(term) - {v} in present for term in model.formula.terms for v in term if v in model.design.levels
     )
-    return has_margins and not len(model.fit.redundant)
+    return has_margins and len(model.estimated) == len(model.coefficients)
 
 
-def _fit(recipe: Recipe, model: Fitted, name: str) -> list[str]:
-    selection, speller = model.plan.selection, Speller(recipe, _PYTHON, model.design.learnt)
-    weights = selection.weights and replace(speller, column='rows["{}"]').number(selection.weights)
+def _fit(recipe: Recipe, model: Model, name: str) -> list[str]:
+    speller = Speller(recipe, _PYTHON, model.design.learnt)
+    weights = model.weights and replace(speller, column='rows["{}"]').number(model.weights)
     lines = when(recipe.needed(model), [f"rows = data.dropna(subset={_list(recipe.needed(model))})"])
-    steps = when(model.census.left_out["weight"], [f"rows = rows[{weights} > 0]"])
+    steps = when(model.rows.weightless, [f"rows = rows[{weights} > 0]"])
     for column, levels in recipe.level_orders(model).items():
         steps.append(f'rows = rows.astype({{"{column}": pd.CategoricalDtype({_list(levels)})}})')
-    if not lines and (steps or weights or selection.cluster):
+    if not lines and (steps or weights or model.cluster):
         lines = ["rows = data"]
     parts = speller.formula(model, column_by_column=not _has_our_columns(model))
     formula = "\n    ".join(map(literal, wrap(parts, " + ", 16)))
     call = f"smf.ols({formula}, {'rows' if lines else 'data'})"
     if weights:
         call = f"smf.wls({formula},\n    rows, weights={weights})"
-    options = when(is_ill_conditioned(model), ['method="qr"'])
-    if selection.cluster:
-        groups = f'pd.factorize(rows["{recipe.identifiers[selection.cluster]}"])[0]'
+    options = when(model.fit.is_ill_conditioned, ['method="qr"'])
+    if model.cluster:
+        groups = f'pd.factorize(rows["{recipe.identifiers[model.cluster]}"])[0]'
         options += ['cov_type="cluster"', f'use_t=True,\n    cov_kwds={{"groups": {groups}, "df_correction": False}}']
     elif model.error_kind != "classical":
         options += [f'cov_type="{model.error_kind}"', "use_t=True"]

@@ -1,7 +1,7 @@
 """The R script."""
 
-from reportgen.analysis.fitting.fitted import Fitted
-from reportgen.scripts.recipe import GUARD, Recipe, is_ill_conditioned
+from reportgen.result.model import Model
+from reportgen.scripts.recipe import GUARD, Recipe
 from reportgen.scripts.spelling import Language, Speller
 from reportgen.scripts.text import listing, literal, numeral, wrap
 from reportgen.wording.grammar import when
@@ -44,24 +44,24 @@ def _read(recipe: Recipe) -> list[str]:
     return lines
 
 
-def _fit(recipe: Recipe, model: Fitted, name: str) -> list[str]:
-    selection, speller = model.plan.selection, Speller(recipe, _R, model.design.learnt)
-    weights = selection.weights and speller.number(selection.weights)
+def _fit(recipe: Recipe, model: Model, name: str) -> list[str]:
+    speller = Speller(recipe, _R, model.design.learnt)
+    weights = model.weights and speller.number(model.weights)
     lines = when(recipe.needed(model), [f"rows <- na.omit(data[{_vector(recipe.needed(model))}])"])
-    steps = when(model.census.left_out["weight"], [f"rows <- subset(rows, {weights} > 0)"])
+    steps = when(model.rows.weightless, [f"rows <- subset(rows, {weights} > 0)"])
     for column, levels in recipe.level_orders(model).items():
         steps.append(f"rows${column} <- factor(rows${column}, {_vector(levels)})")
     if steps and not lines:
         lines = ["rows <- data"]
     rows = "rows" if lines else "data"
     # Among redundant columns, R might drop another one than the report does.
-    parts = speller.formula(model, column_by_column=len(model.fit.redundant) > 0)
+    parts = speller.formula(model, column_by_column=len(model.estimated) < len(model.coefficients))
     formula = "\n    ".join(line.rstrip() for line in wrap(parts, " + ", 14))
-    options = when(weights, [f"weights = {weights}"]) + when(is_ill_conditioned(model), ["tol = 1e-13"])
+    options = when(weights, [f"weights = {weights}"]) + when(model.fit.is_ill_conditioned, ["tol = 1e-13"])
     arguments = when(options, "\n    ") + ", ".join([rows, *options])
     table = f"summary({name})"
-    if selection.cluster:
-        clusters = f"{rows}${recipe.identifiers[selection.cluster]}"
+    if model.cluster:
+        clusters = f"{rows}${recipe.identifiers[model.cluster]}"
         table = f'lmtest::coeftest({name}, sandwich::vcovCL({name}, {clusters}, "HC1"))'
     elif model.error_kind != "classical":
         table = f'lmtest::coeftest({name}, sandwich::vcovHC({name}, "{model.error_kind}"))'

@@ -1,26 +1,20 @@
 """Which file the scripts read: the user's own where pandas and R read it as we do, and otherwise our rows."""
 
-from reportgen.analysis.fitting.fitted_rows import used_columns
-from reportgen.analysis.run import Analysis
 from reportgen.data.column import Column
+from reportgen.result.whole import Result
+from reportgen.scripts.rows_file import used_columns
 
 _MISSING_TO_BOTH = {"", "NA"}
 # In any case, pandas takes these for missing values or for truth values.
 _NOT_TEXT = {"na", "n/a", "<na>", "#na", "#n/a", "#n/a n/a", "null", "none", "true", "false"}
 _NOT_TEXT |= {f"{sign}1.#{word}" for sign in ("", "-") for word in ("ind", "qnan")}
-_LARGEST_INTEGER = 2**63  # pandas reads a column with a larger one as text
 
 
-def reads_plainly(analysis: Analysis) -> bool:
+def reads_plainly(result: Result) -> bool:
     """Whether `pd.read_csv` and `read.csv` find in the user's file the very values that were fitted."""
-    models = [result.model for result in analysis.results]
-    ranges = (model.census.of(name) for model in models for name in model.plan.selection.needed)
-    return (
-        analysis.data.is_plain
-        and analysis.data.source.paths[0].suffix.casefold() == ".csv"  # pandas unpacks by the suffix
-        and all(map(_needed_nothing, used_columns(analysis)))
-        and all(max(-values.low, values.high) < _LARGEST_INTEGER for values in ranges)
-    )
+    data = result.data
+    is_csv = data.is_plain and data.file_names[0].casefold().endswith(".csv")  # pandas unpacks by the suffix
+    return is_csv and all(map(_needed_nothing, used_columns(result)))
 
 
 def _needed_nothing(column: Column) -> bool:

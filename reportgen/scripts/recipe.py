@@ -3,33 +3,30 @@
 import re
 from collections.abc import Iterator
 
-import numpy as np
-
-from reportgen.analysis.fitting.fitted import Fitted
-from reportgen.analysis.fitting.fitted_rows import FORMULA_START, Headers, as_cell, used_columns
-from reportgen.analysis.run import Analysis
 from reportgen.data.column import Column
 from reportgen.formula.expression import Binary, Expression, Literal, Name, Number, columns_in, walk
+from reportgen.result.model import Model
+from reportgen.result.whole import Result
 from reportgen.scripts.reading import reads_plainly
+from reportgen.scripts.rows_file import FORMULA_START, Headers, as_cell, used_columns
 from reportgen.scripts.text import identifiers, literal, numeral
 
 # Matches the apostrophe that keeps a cell from being a formula; its group is the text that follows.
 GUARD = f"^'({FORMULA_START})"
-_LOSES_DIGITS = 1e7  # the condition number of the raw design
 
 
 class Recipe:
     """The file to read, its columns with their names in the script, and the models to fit."""
 
-    def __init__(self, analysis: Analysis, rows_file: str) -> None:
-        self.models = [result.model for result in analysis.results]
-        self.filter = analysis.data.filter
-        self.confidence = analysis.spec.confidence
-        self.columns = {column.name: column for column in used_columns(analysis)}
+    def __init__(self, result: Result, rows_file: str) -> None:
+        self.models = result.models
+        self.filter = result.data.filter
+        self.confidence = result.spec.confidence
+        self.columns = {column.name: column for column in used_columns(result)}
         self.identifiers = identifiers(self.columns)
-        self.reads_own_file = reads_plainly(analysis)
-        self.file = analysis.data.source.paths[0].name if self.reads_own_file else rows_file
-        self.headers = {name: name for name in self.columns} if self.reads_own_file else Headers.of(analysis).data
+        self.reads_own_file = reads_plainly(result)
+        self.file = result.data.file_names[0] if self.reads_own_file else rows_file
+        self.headers = {name: name for name in self.columns} if self.reads_own_file else Headers.of(result).data
 
     @property
     def renames(self) -> bool:
@@ -64,7 +61,7 @@ class Recipe:
     def _expressions(self) -> Iterator[Expression]:
         for model in self.models:
             formula = model.formula
-            yield from filter(None, (formula.response, *formula.variables, model.plan.selection.weights, self.filter))
+            yield from filter(None, (formula.response, *formula.variables, model.weights, self.filter))
 
     def value(self, name: str, typed: Literal) -> str:
         """One value of a column, as code."""
@@ -73,12 +70,12 @@ class Recipe:
             return literal(as_cell(column.level_key(typed.text)))
         return literal(column.show(typed.value)) if column.levels else numeral(typed.value)
 
-    def needed(self, model: Fitted) -> list[str]:
+    def needed(self, model: Model) -> list[str]:
         """The identifiers of the columns in which a missing value drops a row; none if no row lacks one."""
-        names = model.plan.selection.needed if model.census.left_out["missing"] else ()
+        names = model.rows.needed if model.rows.missing else ()
         return [self.identifiers[name] for name in names]
 
-    def level_orders(self, model: Fitted) -> dict[str, list[str]]:
+    def level_orders(self, model: Model) -> dict[str, list[str]]:
         """By identifier, the levels of each category that a language might put in another order."""
         labels = {
             self.identifiers[variable.column]: [level.label for level in levels]
@@ -104,11 +101,3 @@ def _is_sorted_in_any_locale(labels: list[str]) -> bool:
     return all(re.fullmatch("[A-Za-z0-9 ]+", label) for label in labels) and all(
         order == sorted(set(order)) for order in orders
     )
-
-
-def is_ill_conditioned(model: Fitted) -> bool:
-    """Whether a library's default solver would lose digits, or drop a column, on the raw design."""
-    fit = model.fit
-    raw = fit.factor.shifted_to(np.zeros_like(fit.factor.shift))
-    design = raw if fit.intercept else raw[:, 1:]
-    return bool(np.linalg.cond(design[:, fit.estimated]) > _LOSES_DIGITS)

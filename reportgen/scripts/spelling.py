@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.formula.design import DesignColumn, Level
 from reportgen.formula.expression import (
     FUNCTIONS,
@@ -18,6 +17,7 @@ from reportgen.formula.expression import (
     Number,
     is_condition,
 )
+from reportgen.result.model import Model
 from reportgen.scripts.recipe import Recipe
 from reportgen.scripts.text import literal, numeral
 
@@ -92,10 +92,10 @@ class Speller:
             is_loose = text.startswith("-") or (isinstance(expression, Call) and expression.function in LEARNING)
         return f"({text})" if is_loose else text
 
-    def formula(self, model: Fitted, column_by_column: bool) -> list[str]:
+    def formula(self, model: Model, column_by_column: bool) -> list[str]:
         """The parts of the formula, to be joined with +: its terms, or else each column that has an estimate."""
         if column_by_column:
-            estimated = (model.design.coefficients[position] for position in model.fit.estimated)
+            estimated = (model.design.coefficients[position] for position in model.estimated)
             terms = [self._design_column(coefficient) for coefficient in estimated if coefficient.term]
         else:
             terms = [":".join(self._variable(v, model.design.levels) for v in term) for term in model.formula.terms]

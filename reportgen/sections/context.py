@@ -1,62 +1,43 @@
-"""What the sections share while a report is written."""
+"""What every part of the report is written from. It never changes, so a part can stand anywhere, or twice."""
 
-from reportgen.analysis.model import ModelResult
-from reportgen.analysis.preparing.sampling import Points
-from reportgen.analysis.run import Analysis
+from reportgen.result.model import Model
+from reportgen.result.pictures import Coverage
+from reportgen.result.whole import Result
 from reportgen.wording import digits
 from reportgen.wording.grammar import counted, when
 from reportgen.wording.vocabulary import Vocabulary
 
-_MOST_FULL_MODELS = 3
-
 
 class Context:
-    def __init__(self, analysis: Analysis) -> None:
-        self.analysis = analysis
-        self.spec = analysis.spec
-        self.results = analysis.results
-        self.words = Vocabulary(analysis)
-        self._said: set[str] = set()
+    """A result, with the words for its data. `rows_file` is the name under which its rows would be written."""
 
-    def first_time(self, topic: str) -> bool:
-        """An explanation is given once, not once per model."""
-        is_new = topic not in self._said
-        self._said.add(topic)
-        return is_new
-
-    def once(self, topic: str, text: str) -> str:
-        return text if self.first_time(topic) else ""
-
-    def key(self, result: ModelResult, what: str = "section") -> str:
-        return f"model-{self.results.index(result) + 1}-{what}"
+    def __init__(self, result: Result, rows_file: str = "rows.csv") -> None:
+        self.result, self.spec, self.models = result, result.spec, result.models
+        self.words = Vocabulary(result)
+        self.rows_file = rows_file
 
     def shows(self, section: str) -> bool:
+        """Whether the spec leaves this section in."""
         return section not in self.spec.omit
 
-    @property
-    def featured(self) -> list[ModelResult]:
-        """The first model, and another: a preferred one, or else the last."""
-        first = self.results[0]
-        preferred = (preference.choice for preference in self.analysis.preferences if preference.choice is not first)
-        last = next((result for result in reversed(self.results) if result.model.formula.terms), first)
-        return list(dict.fromkeys([first, next(preferred, last)]))
 
-    def in_full(self, result: ModelResult) -> bool:
-        return len(self.results) <= _MOST_FULL_MODELS or result in self.featured
+def key_of(model: Model, what: str = "section") -> str:
+    """The key by which one of a model's tables, figures or sections is referred to."""
+    return f"model-{model.number}-{what}"
 
 
-def sample_note(random: int, total: int, what: str, added: int = 0) -> str:
+def sample_note(coverage: Coverage, what: str = "Points are") -> str:
     """A sentence to append, which says that only a sample is used. It is empty if all rows are."""
-    if random + added >= total:
-        return ""
-    more = when(added, f", and {counted(added, 'row')} added for being extreme or rare")
-    return f" {what} a random sample of {digits.count(random)} of the {digits.count(total)} rows{more}."
+    more = when(coverage.added, f", and {counted(coverage.added, 'row')} added for being extreme or rare")
+    rows = f"{digits.count(coverage.random)} of the {digits.count(coverage.total)} rows"
+    return when(coverage.is_sample, f" {what} a random sample of {rows}{more}.")
 
 
-def points_note(points: Points) -> str:
-    """The same, for a caption."""
-    return sample_note(points.random, points.total, "Points are", points.added)
+def random_note(coverage: Coverage, what: str) -> str:
+    """The same, for an estimate, which uses only the rows that were drawn at random."""
+    return sample_note(Coverage(coverage.random, 0, coverage.total), what)
 
 
 def joined(*sentences: str) -> str:
+    """One paragraph, without the sentences that are empty."""
     return " ".join(sentence.strip() for sentence in sentences if sentence)

@@ -4,61 +4,54 @@ import math
 
 import numpy as np
 
-from reportgen.analysis.model import ModelResult
 from reportgen.document import Paragraph, Section, Table, bold, code, reference
+from reportgen.result.checks import CrossCheck
+from reportgen.result.model import Model
 from reportgen.sections.context import Context, joined
 from reportgen.wording import digits
 from reportgen.wording.digits import UNDEFINED, precise
 from reportgen.wording.grammar import counted, listed, when
 
-_MOST_TERMS = 12
+_MOST_TERMS, _MOST_TERMS_IN_BRIEF = 12, 2
 
 
-def _whole(value: float) -> str:
-    return str(int(value)) if math.isfinite(value) else UNDEFINED
+def _checks(context: Context) -> dict[Model, CrossCheck]:
+    return {model: model.cross_check for model in context.models if model.cross_check}
 
 
 def verdict(context: Context) -> str:
-    results = context.results
-    where = f" ({reference('cross-check')})" if context.shows("cross_check") else ""
-    if failed := [result.model.name for result in results if not result.cross_check.agrees]:
+    """The cross-check in one sentence."""
+    checks, where = _checks(context), when(context.shows("cross_check"), f" ({reference('cross-check')})")
+    if failed := [model.name for model, check in checks.items() if not check.agrees]:
         return f"The cross-check failed: least squares and statsmodels disagree on {listed(failed)}{where}."
-    sample = when(any(result.model.is_sampled for result in results), " on a sample of the rows")
-    fewest = int(min(result.cross_check.fewest_digits for result in results))
+    sample = when(any(model.rows.in_memory.is_sample for model in checks), " on a sample of the rows")
+    fewest = int(min(check.fewest_digits for check in checks.values()))
     text = f"The coefficients agree with statsmodels{sample} to at least {counted(fewest, 'digit')}"
-    if short := [result.model.name for result in results if result.descent.run.status != "converged"]:
-        which = "" if len(short) == len(results) else f" for {listed(short)}"
+    descents = {model.name: model.descent for model in checks if model.descent}
+    if short := [name for name, descent in descents.items() if descent.status != "converged"]:
+        which = when(len(short) < len(descents), f" for {listed(short)}")
         return f"{text}{where}; gradient descent did not converge{which}."
-    return (
-        f"{text}, and with gradient descent to "
-        f"{int(min(np.nanmin(r.descent.end.digits) for r in results if r.descent.end))}{where}."
-    )
+    reached = [int(np.nanmin(descent.end.digits)) for descent in descents.values() if descent.end]
+    return text + (f", and with gradient descent to {min(reached)}" if reached else "") + f"{where}."
 
 
-def cross_check(context: Context) -> Section:
-    results = context.results
-    rows: list[list[str]] = []
-    for result in results:
-        rows += when(len(results) > 1, [[bold(result.model.name)] + [""] * 5]) + _rows(
-            result, _MOST_TERMS if context.in_full(result) else 2
-        )
-    errors = [result.cross_check.error_digits for result in results if math.isfinite(result.cross_check.error_digits)]
-    sampled = [f"{digits.count(r.cross_check.rows)} for {r.model.name}" for r in results if r.model.is_sampled]
-    required = min(result.cross_check.required_digits for result in results)
-    outcome = "The agreement with statsmodels is as close as rounding allows"
-    if not context.analysis.agrees:
-        outcome = "The gap to statsmodels is more than rounding can explain"
+def cross_check(context: Context) -> list[Section]:
+    """The three answers for each coefficient, and the digits on which they agree."""
+    checks, rows, is_cut = _checks(context), list[list[str]](), False
+    for model, check in checks.items():
+        own = _rows(model, check)
+        is_cut |= len(own) < len(model.estimated)
+        rows += when(len(checks) > 1, [[bold(model.name), *[""] * 5]]) + own
+    sampled = [f"{digits.count(check.rows)} for {m.name}" for m, check in checks.items() if m.rows.in_memory.is_sample]
+    errors = [int(check.error_digits) for check in checks.values() if math.isfinite(check.error_digits)]
     text = joined(
         "statsmodels fits the same rows independently, "
         f"and {reference('three-ways')} counts the digits on which it and gradient descent agree with least squares.",
-        (f"{outcome}: given the conditioning of the data, it must match {counted(int(required), 'digit')} or more.")
-        if required >= 1
-        else "The data are so ill-conditioned that rounding alone could explain a large gap.",
-        f"The classical standard errors agree to {counted(int(min(errors)), 'digit')}." if errors else "",
+        _outcome(context.result.agrees, int(min(check.required_digits for check in checks.values()))),
+        f"The classical standard errors agree to {counted(min(errors), 'digit')}." if errors else "",
         when(
             sampled,
-            f"With this many rows, statsmodels fits a random sample with the extreme and rare rows added "
-            f"({listed(sampled)}), each row weighted by how many it stands for. It is compared with least "
+            f"With this many rows, statsmodels fits a random sample ({listed(sampled)}) and is compared with least "
             "squares on that sample; on all rows, the residuals are checked to be orthogonal to the predictors.",
         ),
         "This checks the arithmetic, not whether the model is a good one.",
@@ -68,34 +61,34 @@ def cross_check(context: Context) -> Section:
         "Least squares",
         "Gradient descent",
         "Digits",
-        "statsmodels" + when(sampled, " (sample)"),
+        f"statsmodels{when(sampled, ' (sample)')}",
         "Digits",
     ]
-    listed_terms = len(rows) - len(results) * (len(results) > 1)
-    note = when(
-        listed_terms < sum(result.model.fit.rank for result in results),
-        "For some models, only the terms that agree least are listed.",
-    )
-    return Section(
-        "cross-check",
-        "Cross-check",
-        [Paragraph(text), Table("three-ways", "Three answers for each coefficient.", header, rows, note)],
-    )
+    note = when(is_cut, "For some models, only the terms that agree least are listed.")
+    table = Table("three-ways", "Three answers for each coefficient.", header, rows, note)
+    return [Section("cross-check", "Cross-check", [Paragraph(text), table])]
 
 
-def _rows(result: ModelResult, most: int) -> list[list[str]]:
-    fit, check, end = result.model.fit, result.cross_check, result.descent.end
-    positions = sorted(
-        sorted(fit.estimated.tolist(), key=lambda position: np.nan_to_num(check.digits[position], nan=99))[:most]
-    )
-    return [
-        [
-            code(result.model.design.names[p]),
-            precise(fit.estimates[p], 9),
-            precise(end.estimates[p], 9) if end else "diverged",
-            _whole(end.digits[p]) if end else UNDEFINED,
-            precise(check.statsmodels[p], 9),
-            _whole(check.digits[p]),
-        ]
-        for p in positions
-    ]
+def _outcome(agrees: bool, required: int) -> str:
+    if not required:
+        return "The data are so ill-conditioned that rounding alone could explain a large gap."
+    outcome = "The gap to statsmodels is more than rounding can explain"
+    if agrees:
+        outcome = "The agreement with statsmodels is as close as rounding allows"
+    return f"{outcome}: given the conditioning of the data, it must match {counted(required, 'digit')} or more."
+
+
+def _rows(model: Model, check: CrossCheck) -> list[list[str]]:
+    least_agreeing = sorted(model.estimated, key=lambda position: np.nan_to_num(check.digits[position], nan=99))
+    rows = []
+    for position in sorted(least_agreeing[: _MOST_TERMS if model.is_in_full else _MOST_TERMS_IN_BRIEF]):
+        coefficient, by_descent = model.coefficients[position], [when(model.descent, "diverged"), UNDEFINED]
+        if model.descent and (end := model.descent.end):
+            by_descent = [precise(end.estimates[position], 9), _whole(end.digits[position])]
+        by_statsmodels = [precise(check.statsmodels[position], 9), _whole(check.digits[position])]
+        rows.append([code(coefficient.name), precise(coefficient.estimate.value, 9), *by_descent, *by_statsmodels])
+    return rows
+
+
+def _whole(value: float) -> str:
+    return str(int(value)) if math.isfinite(value) else UNDEFINED

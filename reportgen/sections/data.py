@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 
-from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.data.column import Column, Conversion
 from reportgen.data.column_types import MOST_LEVELS_FOR_DOT
 from reportgen.document import Block, Items, Paragraph, Section, code
 from reportgen.formula.expression import columns_in, spell
+from reportgen.result.model import Model
 from reportgen.sections.context import Context, joined
 from reportgen.sections.description import description
 from reportgen.wording import digits
@@ -30,74 +30,59 @@ _UNUSABLE = {
 }
 
 
-def data_section(context: Context) -> Section:
+def data_section(context: Context) -> list[Section]:
+    """The source, the rows that are used, every step in reading them, and their description."""
     blocks: list[Block] = [Paragraph(joined(_source(context), _rows_used(context)))]
     if steps := _reading_steps(context):
         blocks += [Paragraph("In reading the data:", "lead-in"), Items(steps)]
-    return Section("data", "Data", blocks + description(context))
+    return [Section("data", "Data", blocks + description(context))]
 
 
 def _source(context: Context) -> str:
-    data, words = context.analysis.data, context.words
-    if bundled := data.source.bundled:
+    data, words = context.result.data, context.words
+    if bundled := data.bundled:
         return f"The data are {bundled.about}. Source: {bundled.source} Licence: {bundled.licence}."
-    files = len(data.source.paths)
-    where = (
-        "a DataFrame"
-        if not files
-        else code(data.source.name)
-        if files == 1
-        else f"{files} files matching {code(data.source.name)}"
-    )
-    sheet = when(data.table.sheet, f", sheet {in_quotes(data.table.sheet)}")
+    files = len(data.file_names)
+    where = {0: "a DataFrame", 1: code(data.name)}.get(files, f"{files} files matching {code(data.name)}")
+    sheet = when(data.sheet, f", sheet {in_quotes(data.sheet)}")
     each = f" Each row is {with_article(words.one)}." if context.spec.observation else ""
-    return (
-        f"The data are {counted(data.rows, 'row')} and {counted(len(data.table.names), 'column')} "
-        f"from {where}{sheet}.{each}"
-    )
+    return f"The data are {counted(data.rows, 'row')} and {counted(data.width, 'column')} from {where}{sheet}.{each}"
 
 
 def _rows_used(context: Context) -> str:
-    data, passed = context.analysis.data, context.analysis.overview.n
-    filtered, offered = "", data.rows
-    for aside in (aside for aside in data.aside if aside.reason == "dropped"):
-        offered -= len(aside.rows)
-        filtered = f"{capitalised(cited(aside))} {agree(len(aside.rows), 'is', 'are')} left out by choice."
+    data = context.result.data
+    dropped = [aside for aside in data.aside if aside.reason == "dropped"]
+    sentences = [
+        f"{capitalised(cited(one))} {agree(len(one.rows), 'is', 'are')} left out by choice." for one in dropped
+    ]
     if data.filter:
-        left_out = counted(offered - passed, "row") if passed < offered else "no rows"
-        filtered = joined(filtered, f"The filter {code(spell(data.filter))} leaves out {left_out}.")
+        left_out = counted(data.filtered_out, "row") if data.filtered_out else "no rows"
+        sentences.append(f"The filter {code(spell(data.filter))} leaves out {left_out}.")
     by_text: dict[str, list[str]] = defaultdict(list)
-    for result in context.results:
-        by_text[_dropped(result.model, when(passed < data.rows, "other "))].append(result.model.name)
+    for model in context.models:
+        by_text[_rows_of(model, when(dropped or data.filtered_out, "other "))].append(model.name)
     if len(by_text) == 1:
-        who = agree(len(context.results), "The model", "Every model")
-        return joined(filtered, f"{who} uses {next(iter(by_text))}.")
-    return joined(
-        filtered, *(f"{listed(names)} {agree(len(names), 'uses', 'use')} {text}." for text, names in by_text.items())
-    )
+        who = agree(len(context.models), "The model", "Every model")
+        return joined(*sentences, f"{who} uses {next(iter(by_text))}.")
+    uses = (f"{listed(names)} {agree(len(names), 'uses', 'use')} {text}." for text, names in by_text.items())
+    return joined(*sentences, *uses)
 
 
-def _dropped(model: Fitted, other: str) -> str:
-    census, reasons = model.census, []
-    if missing := census.left_out["missing"]:
-        by_column = census.missing_by_column
-        columns = [
-            f"{code(name)}" + (f" ({digits.count(count)})" if len(by_column) > 1 else "")
-            for name, count in by_column.items()
-        ]
-        reasons.append(f"{digits.count(missing)} with no value for {listed(columns, 6, 'or')}")
-    if weightless := census.left_out["weight"]:
-        reasons.append(f"{digits.count(weightless)} with a weight of zero")
+def _rows_of(model: Model, other: str) -> str:
+    rows, by_column = model.rows, model.rows.missing_by_column
+    columns = [code(name) + when(len(by_column) > 1, f" ({digits.count(count)})") for name, count in by_column.items()]
+    reasons = when(rows.missing, [f"{digits.count(rows.missing)} with no value for {listed(columns, 6, 'or')}"])
+    reasons += when(rows.weightless, [f"{digits.count(rows.weightless)} with a weight of zero"])
     if not reasons:
-        return f"all {digits.count(census.n)} {other}rows"
-    return f"{counted(census.n, 'row')}, leaving out {listed(reasons)}"
+        return f"all {digits.count(model.fit.n)} {other}rows"
+    return f"{counted(model.fit.n, 'row')}, leaving out {listed(reasons)}"
 
 
 def _reading_steps(context: Context) -> list[str]:
-    data = context.analysis.data
+    data = context.result.data
     around = {
-        "above the header": data.table.title_rows,
-        "of units or descriptions under the header": data.table.unit_rows,
+        "above the header": data.title_rows,
+        "of units or descriptions under the header": data.unit_rows,
     }
     steps = [
         f"{capitalised(counted(count, 'row', True))} {place} {agree(count, 'is', 'are')} not data."
@@ -106,18 +91,13 @@ def _reading_steps(context: Context) -> list[str]:
     ]
     for aside in (aside for aside in data.aside if aside.reason != "dropped"):
         steps.append(f"{capitalised(cited(aside))} {agree(len(aside.rows), *_NOT_DATA[aside.reason])}.")
-    selections = [result.model.plan.selection for result in context.results]
-    singles = columns_in(*(single.variable for single in context.analysis.singles))
-    used = dict.fromkeys([*(name for selection in selections for name in selection.columns), *singles])
+    used = dict.fromkeys([*data.used, *columns_in(*(single.variable for single in context.result.singles))])
     conversions = [
         _conversion(data.columns[name], conversion) for name in used for conversion in data.columns[name].conversions
     ]
-    conversions += [(name, "a merged cell holds for each of its rows") for name in used if name in data.table.merged]
+    conversions += [(name, "a merged cell holds for each of its rows") for name in used if name in data.merged]
     steps += _merge_alike(conversions)
-    left_out = {column.name: column for result in context.results for column in result.model.plan.left_out_of_dot}
-    if unusable := [
-        f"{code(name)} ({_UNUSABLE[column.unusable]})" for name, column in left_out.items() if column.unusable
-    ]:
+    if unusable := [f"{code(c.name)} ({_UNUSABLE[c.unusable]})" for c in data.left_out_of_dot if c.unusable]:
         steps.append(f"The {code('.')} in a formula leaves out {listed(unusable, 20)}.")
     return steps
 

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 
 def note_blocks(note: str | None) -> list[Block]:
+    """The blocks of a note, if there is one."""
     if not note:
         return []
     from markdown_it import MarkdownIt

@@ -2,151 +2,112 @@
 
 from collections.abc import Sequence
 
-from reportgen.analysis import findings as f
-from reportgen.analysis.model import ModelResult
-from reportgen.analysis.questions.readings import Reading
-from reportgen.document import Block, Items, Paragraph, Section, bold, code, plain, reference
-from reportgen.sections.context import Context, joined
-from reportgen.sections.diagnosis import checks
-from reportgen.sections.fit_figures import added_variable_figure, fit_figure, shape_figures
+from reportgen.document import Block, Items, Paragraph, Section, bold, code, once, plain, reference
+from reportgen.result.findings import Flipped
+from reportgen.result.model import Model
+from reportgen.result.readings import Reading
+from reportgen.sections.context import Context, joined, key_of
+from reportgen.sections.diagnosis import diagnosis
+from reportgen.sections.fit_figures import added_variable_figure, fit_figure, shape_figure
 from reportgen.sections.markdown import note_blocks
 from reportgen.sections.model_tables import anova_table, answers_table, coefficient_table, equation
 from reportgen.wording import whole_model
+from reportgen.wording.answers import answers
 from reportgen.wording.findings import message
+from reportgen.wording.grammar import when
 from reportgen.wording.interpretation import Interpreter
+from reportgen.wording.message import Message
 
 _MOST_FLIPS = 2
 _MOST_BRIEF_READINGS = 3
+_LONGEST_TITLE = 60
+_NOT_CAUSES = "These are comparisons within the data; on their own they do not show what changing a predictor would do."
 
 
-def model_section(result: ModelResult, context: Context) -> Section:
-    model, in_full = result.model, context.in_full(result)
-    blocks: list[Block | None] = [
-        *note_blocks(model.plan.spec.note),
-        Paragraph(
-            f"{'Weighted least' if model.is_weighted else 'Least'} squares on {code(model.formula.text)} gives",
-            "lead-in",
-        ),
+def model_sections(context: Context) -> list[Section]:
+    """A model that is shown in full has subsections."""
+    return [_section(model, context) for model in context.models]
+
+
+def _section(model: Model, context: Context) -> Section:
+    method = "Weighted least squares" if model.weights else "Least squares"
+    blocks: list[Block] = [
+        *note_blocks(model.spec.note),
+        Paragraph(f"{method} on {code(model.formula.text)} gives", "lead-in"),
         equation(model),
-        coefficient_table(result, context),
+        coefficient_table(model, context),
     ]
-    pictures: list[Block | None] = []
-    if in_full:
-        # The first model's main picture is on page one.
-        pictures = [
-            fit_figure(result, context) if result is not context.results[0] else None,
-            *shape_figures(result, context),
-        ]
-        pictures += [added_variable_figure(result, context), anova_table(result, context)]
-    parts: dict[str, Sequence[Block | None]] = {
-        "Interpretation": [*_interpretation(result, context), *pictures],
-        "Predictions and tests": [
-            *(Paragraph(joined(*sentences)) for sentences in _answers(result, context)),
-            answers_table(result, context),
-        ],
-        "Checking the model": checks(result, context),
+    meaning = interpretation(model, context)
+    if model.is_in_full:
+        meaning += when(model.number > 1, fit_figure(model, context))  # the first one's is on page one
+        meaning += [*shape_figure(model, context), *added_variable_figure(model, context), *anova_table(model)]
+    asked: list[Block] = [
+        *(Paragraph(joined(*one)) for one in answers(model, context.words)),
+        *answers_table(model, context),
+    ]
+    parts: dict[str, Sequence[Block]] = {
+        "Interpretation": meaning,
+        "Predictions and tests": asked,
+        "Checking the model": diagnosis(model, context),
     }
     for index, (title, inner) in enumerate(parts.items()):
-        own = [block for block in inner if block]
-        blocks += [Section(context.key(result, f"part-{index}"), title, own)] if own and in_full else own
-    return Section(context.key(result), _title(result, context), [block for block in blocks if block])
+        blocks += [Section(key_of(model, f"part-{index}"), title, inner)] if inner and model.is_in_full else inner
+    return Section(key_of(model), _title(model, context), blocks)
 
 
-def _title(result: ModelResult, context: Context) -> str:
-    model = result.model
-    if model.plan.spec.name:
+def _title(model: Model, context: Context) -> str:
+    predictors, response = model.formula.predictors, context.words.outcome(model).own.symbol
+    on = f"{len(predictors)} predictors" if len(predictors) > 2 else " and ".join(predictors) or "its mean"
+    if model.spec.name or len(response + on) >= _LONGEST_TITLE:
         return model.name
-    predictors, response = model.formula.predictors, context.words.outcome(model.formula.response).own.symbol
-    on = (
-        "its mean"
-        if not predictors
-        else " and ".join(predictors)
-        if len(predictors) < 3
-        else f"{len(predictors)} predictors"
-    )
-    return f"{model.name}: {response} on {on}" if len(response + on) < 60 else model.name
+    return f"{model.name}: {response} on {on}"
 
 
-def _readings(result: ModelResult, context: Context) -> Sequence[Reading]:
-    """Among many models, one that is not featured reads only a few predictors, those with new terms first."""
-    if context.in_full(result):
-        return result.readings
-    model, earlier = result.model, context.results[context.results.index(result) - 1].model
-
-    def is_old(reading: Reading) -> bool:
-        return all(term in earlier.formula.terms for term in model.design.terms_with(reading.column))
-
-    chosen = sorted(result.readings, key=is_old)[:_MOST_BRIEF_READINGS]
-    return [reading for reading in result.readings if reading in chosen]
-
-
-def _parts(result: ModelResult, context: Context) -> tuple[list[str], list[list[str]], list[str]]:
-    """The opening sentences, those on each predictor, and the closing ones."""
-    model, words = result.model, context.words
-    readings, interpreter = _readings(result, context), Interpreter(result, words)
-    closing = whole_model.unread(result, len(readings)) + whole_model.intercept(model, words)
-    closing += whole_model.explained(result, words) + whole_model.overall(result, words)
-    return whole_model.scale_notes(model, words), [interpreter.sentences(reading) for reading in readings], closing
-
-
-def _interpretation(result: ModelResult, context: Context) -> list[Block]:
-    opening, readings, closing = _parts(result, context)
-    opening = [sentence for sentence in opening if context.first_time(sentence)]
-    closing = [sentence for sentence in closing if "intercept only" not in sentence or context.first_time(sentence)]
-    if result is context.results[0] and result.readings:
-        closing.append(f"{reference('main')} shows the fit.")
-    if readings:
-        closing.append(
-            context.once(
-                "cause",
-                "These are comparisons within the data; "
-                "on their own they do not show what changing a predictor would do.",
-            )
-        )
+def interpretation(model: Model, context: Context) -> list[Block]:
+    """What the model says of each predictor and as a whole, and why any sign flips."""
+    opening, readings, closing = _sentences(model, context)
+    closing += when(model.number == 1 and model.pictures.fit, [f"{reference('main')} shows the fit."])
+    closing += when(readings, [once(_NOT_CAUSES)])
+    blocks: list[Block]
     if len(readings) > 1:
-        blocks: list[Block] = [Paragraph(joined(*opening))] if opening else []
-        blocks += [Items([joined(*sentences) for sentences in readings]), Paragraph(joined(*closing))]
+        blocks = [Paragraph(joined(*opening)), Items([joined(*one) for one in readings]), Paragraph(joined(*closing))]
     else:
-        blocks = [Paragraph(joined(*opening, *(s for sentences in readings for s in sentences), *closing))]
-    flips = (message(f.Flipped(flip), result, context.words) for flip in result.sign_flips[:_MOST_FLIPS])
-    for text in (text for text in flips if context.first_time(text.headline)):
-        blocks.append(
-            Paragraph(
-                joined(
-                    bold(plain(text.headline) + "."),
-                    text.seen,
-                    text.consequence,
-                    context.once(text.remedy, text.remedy),
-                )
-            )
-        )
+        blocks = [Paragraph(joined(*opening, *(sentence for one in readings for sentence in one), *closing))]
+    for flip in _flips(model, context):
+        text = joined(bold(plain(flip.headline) + "."), flip.seen, flip.consequence, once(flip.remedy))
+        blocks.append(Paragraph(once(text, flip.headline)))
     return blocks
 
 
-def _answers(result: ModelResult, context: Context) -> list[list[str]]:
-    model, words, answers = result.model, context.words, result.answers
-    found = [
-        whole_model.prediction(model, one, words) + whole_model.defaults(model, set(one.given), words)
-        for one in answers.predictions
-    ]
-    for change in answers.changes:
-        moved = {name for name, value in change.end.items() if value != change.start.get(name)}
-        # Where the others are held matters only for those that interact with what changes.
-        matters = any(
-            not model.design.stands_alone(term)
-            for name in moved & set(model.typical)
-            for term in model.design.terms_with(name)
-        )
-        found.append(
-            whole_model.change(model, change, words)
-            + (whole_model.defaults(model, set(change.end), words) if matters else [])
-        )
-    return found + [[whole_model.joint_test(test, words)] for test in answers.tests]
-
-
-def sentences(result: ModelResult, context: Context) -> list[str]:
+def plain_sentences(model: Model, context: Context) -> list[str]:
     """The report's sentences on a model, as plain text."""
-    opening, readings, closing = _parts(result, context)
-    flips = [message(f.Flipped(flip), result, context.words).text for flip in result.sign_flips[:_MOST_FLIPS]]
-    groups = [opening, *readings, closing, flips, *_answers(result, context)]
+    opening, readings, closing = _sentences(model, context)
+    flips = [flip.text for flip in _flips(model, context)]
+    groups = [opening, *readings, closing, flips, *answers(model, context.words)]
     return [plain(sentence) for group in groups for sentence in group]
+
+
+def _flips(model: Model, context: Context) -> list[Message]:
+    flips = [finding.facts for finding in model.findings if isinstance(finding.facts, Flipped)]
+    return [message(flip, model, context.words) for flip in flips[:_MOST_FLIPS]]
+
+
+def _sentences(model: Model, context: Context) -> tuple[list[str], list[list[str]], list[str]]:
+    """The opening ones, those on each predictor, and the closing ones."""
+    words, readings = context.words, _readings(model, context)
+    closing = whole_model.unread(model, len(readings)) + whole_model.intercept(model, words)
+    closing += whole_model.explained(model, words) + whole_model.overall(model, words)
+    return whole_model.scale_notes(model, words), list(map(Interpreter(model, words).sentences, readings)), closing
+
+
+def _readings(model: Model, context: Context) -> Sequence[Reading]:
+    """A model that is not shown in full reads only a few predictors, those with new terms first."""
+    if model.is_in_full:
+        return model.readings.chosen
+    earlier = context.models[model.number - 2].formula.terms
+
+    def is_old(reading: Reading) -> bool:
+        return all(term in earlier for term in model.design.terms_with(reading.column))
+
+    newest = sorted(model.readings.chosen, key=is_old)[:_MOST_BRIEF_READINGS]
+    return [reading for reading in model.readings.chosen if reading in newest]

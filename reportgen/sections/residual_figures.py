@@ -1,95 +1,53 @@
 """The four residual plots of a model."""
 
-import numpy as np
-
-from reportgen.analysis import findings as f
-from reportgen.analysis.model import ModelResult
-from reportgen.document import Figure, Panel, plain
-from reportgen.figures import residual_plots
+from reportgen.document import Drawing, Figure, Panel, drawing, once, plain
+from reportgen.figures import residual_plots as plots
 from reportgen.figures.style import HALF, QUARTER
-from reportgen.regression.diagnostics import normal_scores
-from reportgen.sections.context import Context, points_note
+from reportgen.result import findings as f
+from reportgen.result.model import Model
+from reportgen.result.pictures import ResidualPictures
+from reportgen.sections.context import Context, key_of, sample_note
 from reportgen.wording.findings import message
+from reportgen.wording.grammar import when
+
+_SHAPE = " A bend in the trend means curvature; points that leave the dashed diagonal mean skew or heavy tails."
+_SPREAD = (
+    " A trend that is not flat means unequal spread. Numbers are rows; "
+    "a point beyond the dashed or the dotted curve has a Cook’s distance above 0.5 or 1."
+)
 
 
-def residual_figures(result: ModelResult, context: Context) -> list[Figure]:
-    model, fit, in_full = result.model, result.model.fit, context.in_full(result)
-    points = model.sample.points(5000 if in_full else 1500)
-    has_residual = model.measures.leverage[points.positions] < 1
-    measures, is_random = model.measures.take(points.positions[has_residual]), points.is_random[has_residual]
-    standardised, unusual = measures.standardised(fit), model.sums.unusual
-    cooks = np.nan_to_num(unusual.cooks_distance(fit))
-    named = [
-        (int(unusual.rows[i]), unusual.leverage[i], unusual.standardised(fit)[i])
-        for i in np.argsort(-cooks)[:3]
-        if cooks[i]
-    ]
-    own = context.words.outcome(model.formula.response).own
-    unit = f" ({own.unit})" if own.unit and in_full else ""
-    fitted, scaled = f"Fitted value{unit}", "Standardised residual" if in_full else "Std. residual"
-    residual = "Weighted residual" if model.is_weighted else f"Residual{unit}"
-    expected, ordered = normal_scores(standardised, points.stands_for[has_residual])
-    seen = {
-        type(x.facts): plain(message(x.facts, result, context.words).seen)
-        for x in context.analysis.own_findings[result]
-    }
-    size = HALF if in_full else QUARTER
-    panels = [
-        Panel(draw, arguments, size, f"{title}. {seen.get(kind, f'No clear sign of {fault}.')}")
-        for draw, arguments, title, kind, fault in (
-            (
-                residual_plots.against_fitted,
-                (measures.fitted, measures.residuals, is_random, 0.0, (fitted, residual)),
-                "Residuals against fitted values",
-                f.Curvature,
-                "curvature",
-            ),
-            (
-                residual_plots.quantiles,
-                (expected, ordered, ("Normal quantile", scaled)),
-                "Normal Q-Q plot",
-                f.HeavyTails,
-                "heavy tails",
-            ),
-            (
-                residual_plots.against_fitted,
-                (measures.fitted, np.sqrt(np.abs(standardised)), is_random, None, (fitted, f"√|{scaled}|")),
-                "Scale-location plot",
-                f.UnequalSpread,
-                "unequal spread",
-            ),
-            (
-                residual_plots.leverage,
-                (measures.leverage, standardised, fit.rank, named, ("Leverage", scaled)),
-                "Residuals against leverage",
-                f.InfluentialRow,
-                "an influential row",
-            ),
-        )
-    ]
-    note, key = points_note(points), context.key(result, "residuals")
-    if not in_full:
-        return [
-            Figure(
-                key,
-                f"Residuals of {model.name}: against fitted values, normal Q–Q, scale–location, and leverage.{note}",
-                panels,
-            )
-        ]
-    shape = context.once(
-        "residuals",
-        " A bend in the trend means curvature; points that leave the dashed diagonal mean skew or heavy tails.",
-    )
-    spread = context.once(
-        "leverage",
-        " A trend that is not flat means unequal spread. Numbers are rows; "
-        "a point beyond the dashed or the dotted curve has a Cook’s distance above 0.5 or 1.",
-    )
+def residual_figures(model: Model, context: Context) -> list[Figure]:
+    """Two pairs for a model that is shown in full, and otherwise one row of four."""
+    if not (pictures := model.pictures.residuals):
+        return []
+    panels, note, key = _panels(pictures, model, context), sample_note(pictures.coverage), key_of(model, "residuals")
+    if not model.is_in_full:
+        caption = f"Residuals of {model.name}: against fitted values, normal Q–Q, scale–location, and leverage."
+        return [Figure(key, caption + note, panels)]
+    first = f"Residuals of {model.name} against the fitted values, and their normal Q–Q plot.{once(_SHAPE)}{note}"
+    second = f"Scale–location and leverage plots of {model.name}.{once(_SPREAD)}{note}"
+    return [Figure(key, first, panels[:2]), Figure(key + "-leverage", second, panels[2:])]
+
+
+def _panels(pictures: ResidualPictures, model: Model, context: Context) -> list[Panel]:
+    own = context.words.outcome(model).own
+    unit = when(own.unit and model.is_in_full, f" ({own.unit})")
+    fitted, scaled = f"Fitted value{unit}", "Standardised residual" if model.is_in_full else "Std. residual"
+    residual = "Weighted residual" if model.weights else f"Residual{unit}"
+    found = {type(finding.facts): finding.facts for finding in model.findings}
+
+    def panel(plot: Drawing, title: str, kind: type, fault: str) -> Panel:
+        seen = plain(message(found[kind], model, context.words).seen) if kind in found else f"No clear sign of {fault}."
+        return Panel(plot, HALF if model.is_in_full else QUARTER, f"{title}. {seen}")
+
+    level = drawing(plots.against_fitted, pictures.residuals, pictures.residual_trend, 0.0, (fitted, residual))
+    quantiles = drawing(plots.quantiles, pictures.quantiles, ("Normal quantile", scaled))
+    spread = drawing(plots.against_fitted, pictures.spreads, pictures.spread_trend, None, (fitted, f"√|{scaled}|"))
+    leverage = drawing(plots.leverage, pictures.leverage, pictures.rank, pictures.named_rows, ("Leverage", scaled))
     return [
-        Figure(
-            key,
-            f"Residuals of {model.name} against the fitted values, and their normal Q–Q plot.{shape}{note}",
-            panels[:2],
-        ),
-        Figure(key + "-leverage", f"Scale–location and leverage plots of {model.name}.{spread}{note}", panels[2:]),
+        panel(level, "Residuals against fitted values", f.Curvature, "curvature"),
+        panel(quantiles, "Normal Q-Q plot", f.HeavyTails, "heavy tails"),
+        panel(spread, "Scale-location plot", f.UnequalSpread, "unequal spread"),
+        panel(leverage, "Residuals against leverage", f.InfluentialRow, "an influential row"),
     ]

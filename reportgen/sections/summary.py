@@ -2,10 +2,10 @@
 
 import math
 
-from reportgen.analysis.findings import Finding
-from reportgen.analysis.model import ModelResult
-from reportgen.analysis.questions.readings import Reading, importance
 from reportgen.document import Block, Figure, Items, Paragraph, Section, bold, code, reference
+from reportgen.result.findings import Finding
+from reportgen.result.model import Model
+from reportgen.result.readings import Reading
 from reportgen.sections.context import Context, joined
 from reportgen.sections.cross_check import verdict
 from reportgen.sections.fit_figures import fit_figure
@@ -16,117 +16,93 @@ from reportgen.wording.grammar import agree, counted, listed, when
 from reportgen.wording.interpretation import Interpreter
 
 _MOST_CAVEATS = 3
+_SHORT_FORMULA = 70  # letters
 
 
-def summary(context: Context) -> Section:
-    blocks: list[Block] = []
-    if not context.analysis.agrees:
+def summary(context: Context) -> list[Section]:
+    """The featured models, each on the same predictor if it has it."""
+    result = context.result
+    first, *others = result.featured
+    main, blocks = first.readings.main, list[Block]()
+    if not result.agrees:
         blocks.append(Paragraph(f"{bold('Do not rely on this report.')} {verdict(context)}", "alert"))
-    first, *others = context.featured
-    subject = _main_reading(first)
-    blocks.append(Paragraph(joined(_scope(context), *_headline(first, subject, context))))
+    blocks.append(Paragraph(joined(_scope(context), *_headline(first, main, context))))
     for other in others:
-        same = next((r for r in other.readings if subject and r.subject == subject.subject), None)
-        blocks.append(
-            Paragraph(joined(_introduce(other, context), *_headline(other, same or _main_reading(other), context)))
-        )
+        same = next((reading for reading in other.readings.chosen if main and reading.subject == main.subject), None)
+        sentences = _headline(other, same or other.readings.main, context)
+        blocks.append(Paragraph(joined(_introduce(other, context), *sentences)))
     if caveats := _caveats(context):
-        blocks += [
-            Paragraph(f"{agree(len(caveats), 'One caveat matters', 'These caveats matter')} most:", "lead-in"),
-            Items(caveats),
-        ]
-    if context.analysis.agrees:
+        lead = f"{agree(len(caveats), 'One caveat matters', 'These caveats matter')} most:"
+        blocks += [Paragraph(lead, "lead-in"), Items(caveats)]
+    if result.agrees:
         blocks.append(Paragraph(verdict(context)))
-    if figure := fit_figure(first, context):
-        blocks.append(
-            Figure(
-                "main",
-                when(len(context.results) > 1, f"({first.model.name}) ") + figure.caption,
-                figure.panels,
-            )
-        )
-    return Section("summary", "Summary", blocks, "plain")
+    for figure in fit_figure(first, context):
+        blocks.append(Figure("main", when(len(context.models) > 1, f"({first.name}) ") + figure.caption, figure.panels))
+    return [Section("summary", "Summary", blocks, "plain")]
 
 
-def introduction(context: Context) -> Section | None:
+def introduction(context: Context) -> list[Section]:
+    """The user's own note."""
     blocks = note_blocks(context.spec.note)
-    return Section("introduction", "Introduction", blocks) if blocks else None
+    return when(blocks, [Section("introduction", "Introduction", blocks)])
 
 
 def _scope(context: Context) -> str:
-    model, words, total = context.results[0].model, context.words, len(context.results)
-    rows = counted(model.fit.n, words.one)
+    model, total = context.models[0], len(context.models)
+    rows = counted(model.fit.n, context.words.one)
     if total == 1:
         return f"The model {code(model.formula.text)} is fitted to {rows}."
-    first = f"The first, {code(model.formula.text)}, uses {rows}{_preferred(context.results[0], context)}."
+    first = f"The first, {code(model.formula.text)}, uses {rows}{_preferred(model, context)}."
     return f"This report fits {counted(total, 'model', True)}. {first}"
 
 
-def _main_reading(result: ModelResult) -> Reading | None:
-    def weight(reading: Reading) -> float:
-        return importance(result.model, result.model.design.positions_with(reading.column))
-
-    return max(result.readings, key=lambda reading: (reading.is_clear, weight(reading)), default=None)
-
-
-def _headline(result: ModelResult, reading: Reading | None, context: Context) -> list[str]:
-    words = context.words
-    found = whole_model.intercept(result.model, words) if not result.model.formula.terms else []
+def _headline(model: Model, reading: Reading | None, context: Context) -> list[str]:
+    words, outcome = context.words, context.words.outcome(model)
+    found = when(model.readings.intercept == "mean", whole_model.intercept(model, words))
     if reading:
-        interpreter = Interpreter(result, words)
+        interpreter = Interpreter(model, words)
         opening = interpreter.sentences(reading)[: 3 if reading.shape == "curve" else 1]
         found = list(dict.fromkeys(opening + interpreter.cautions(reading) + interpreter.interaction(reading)))
-    found += whole_model.explained(result, words)
-    outcome = words.outcome(result.model.formula.response)
-    if result.validation and math.isfinite(error := result.validation.cv_rmse) and not outcome.log_base:
+    found += whole_model.explained(model, words)
+    if model.validation and math.isfinite(error := model.validation.cv_rmse) and not outcome.log_base:
         found.append(f"In cross-validation its typical error is {outcome.spoken.difference(error * outcome.scale)}.")
     return found
 
 
-def _introduce(result: ModelResult, context: Context) -> str:
-    model, first = result.model, context.results[0].model
-    added = [name for name in model.formula.predictors if name not in first.formula.predictors]
-    extends = (
-        added
-        and set(first.formula.terms) <= set(model.formula.terms)
-        and first.formula.response == model.formula.response
-    )
-    how = (
-        f"is {code(model.formula.text)}"
-        if len(model.formula.text) < 70
-        else f"has {counted(len(model.formula.predictors), 'predictor', True)}"
-    )
-    if extends and len(model.formula.terms) == len(first.formula.terms) + len(added):
+def _introduce(model: Model, context: Context) -> str:
+    formula, first = model.formula, context.models[0].formula
+    added = [name for name in formula.predictors if name not in first.predictors]
+    extends = set(first.terms) <= set(formula.terms) and first.response == formula.response
+    if added and extends and len(formula.terms) == len(first.terms) + len(added):
         names = listed([context.words.of(name).the for name in added])
         how = f"adds {names if len(added) < 3 else counted(len(added), 'predictor', True)}"
-    return f"{model.name} {how}{_preferred(result, context)}."
+    elif len(formula.text) < _SHORT_FORMULA:
+        how = f"is {code(formula.text)}"
+    else:
+        how = f"has {counted(len(formula.predictors), 'predictor', True)}"
+    return f"{model.name} {how}{_preferred(model, context)}."
 
 
-def _preferred(result: ModelResult, context: Context) -> str:
-    won = next((preference for preference in context.analysis.preferences if preference.choice is result), None)
+def _preferred(model: Model, context: Context) -> str:
+    won = next((one for one in context.result.comparison.preferences if one.choice == model.name), None)
     if not won:
         return ""
-    rivals = [other.model.name for other in won.candidates if other is not result]
-    among = when(len(won.candidates) < len(context.results), f" over {listed(rivals, 3)}")
+    rivals = [name for name in won.candidates if name != model.name]
+    among = when(len(won.candidates) < len(context.models), f" over {listed(rivals, 3)}")
     return f" and is the one to prefer{among}" + when(context.shows("comparison"), f" ({reference('comparison')})")
 
 
 def _caveats(context: Context) -> list[str]:
-    """The top warnings, one of each kind."""
-    found = [
-        (f, result) for result in context.results for f in context.analysis.findings(result) if f.severity == "warning"
-    ]
-    found.sort(key=lambda pair: (pair[0].rank, pair[1] not in context.featured))
-    kinds: dict[str, list[tuple[Finding, ModelResult]]] = {}
-    for finding, result in found:
-        kinds.setdefault(finding.facts.code, []).append((finding, result))
+    """The top warnings, one of each kind, and that of a featured model if one has it."""
+    warnings = [pair for pair in context.result.findings if pair[0].severity == "warning"]
+    kinds: dict[str, list[tuple[Finding, Model]]] = {}
+    for finding, model in sorted(warnings, key=lambda pair: (pair[0].rank, pair[1] not in context.result.featured)):
+        kinds.setdefault(finding.facts.code, []).append((finding, model))
     caveats = []
-    for (finding, result), *others in list(kinds.values())[:_MOST_CAVEATS]:
-        text = message(finding.facts, result, context.words)
-        also = [
-            other.model.name for other in context.results if other is not result and any(other is r for _, r in others)
-        ]
-        where = f" ({result.model.name}{when(also, '; also ')}{listed(also, 2)})" if len(context.results) > 1 else ""
-        stop = "" if text.headline.endswith("?") and not where else "."
+    for (finding, model), *others in list(kinds.values())[:_MOST_CAVEATS]:
+        text, sharing = message(finding.facts, model, context.words), {other for _, other in others} - {model}
+        also = [other.name for other in context.models if other in sharing]
+        where = when(len(context.models) > 1, f" ({model.name}{when(also, '; also ')}{listed(also, 2)})")
+        stop = when(where or not text.headline.endswith("?"), ".")
         caveats.append(f"{bold(text.headline)}{where}{stop} {text.seen} {text.consequence}")
     return caveats

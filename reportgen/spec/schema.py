@@ -77,6 +77,11 @@ class DescentSpec(_Keys):
     shuffle: bool = Field(False, description="Shuffle the rows before each pass.")
     momentum: Literal["auto"] | Annotated[float, Field(ge=0, lt=1)] = Field("auto", description="From 0 to below 1.")
 
+    @property
+    def is_automatic(self) -> bool:
+        """Whether reportgen chooses both the rate and the number of steps."""
+        return self.learning_rate == "auto" and self.steps is None
+
 
 class Clustered(_Keys):
     cluster: Text = Field(description="The column whose values define the clusters.")

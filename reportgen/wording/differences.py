@@ -5,7 +5,7 @@ import math
 from reportgen.document import italic
 from reportgen.result.estimates import Estimate, Test
 from reportgen.wording import digits
-from reportgen.wording.digits import NBSP, UNDEFINED
+from reportgen.wording.digits import EQUALS, NBSP, UNDEFINED
 from reportgen.wording.vocabulary import Outcome
 
 
@@ -40,17 +40,14 @@ def interval(outcome: Outcome, estimate: Estimate, level: str) -> str:
         return ""
     figures = figures_for(estimate.value, estimate.low, estimate.high)
     low, high = (_size(outcome, end, figures, False) for end in (estimate.low, estimate.high))
-    ends = (
-        f"{low} to {high}"
-        if estimate.low > 0
-        else f"{high} to {low} lower"
-        if estimate.high < 0
-        else f"{low} lower to {high} higher"
-    )
+    ends = f"{low} lower to {high} higher"
+    if estimate.excludes_zero:
+        ends = f"{low} to {high}" if estimate.value > 0 else f"{high} to {low} lower"
     return f" ({level}{NBSP}CI {ends})"
 
 
 def difference(outcome: Outcome, estimate: Estimate, level: str) -> str:
+    """The amount with its interval."""
     return amount(outcome, estimate) + interval(outcome, estimate, level)
 
 
@@ -63,5 +60,6 @@ def spans(outcome: Outcome, value: float, *ranges: tuple[float, float]) -> list[
 
 
 def f_clause(test: Test) -> str:
-    statistic = digits.fixed(test.statistic, 2) if test.statistic < 1e6 else digits.significant(test.statistic)
-    return f"{italic('F')}({test.df},{NBSP}{test.df_residual}){NBSP}={NBSP}{statistic}, {digits.p_clause(test.p_value)}"
+    """As in “F(2, 27) = 4.85, p = 0.016”."""
+    freedom = f"{test.df},{NBSP}{test.df_residual}"
+    return f"{italic('F')}({freedom}){EQUALS}{digits.statistic(test.statistic)}, {digits.p_clause(test.p_value)}"

@@ -6,6 +6,7 @@ from reportgen.document import italic, sup
 
 UNDEFINED = "—"
 NBSP = "\u00a0"
+EQUALS = f"{NBSP}={NBSP}"
 
 
 def _power(value: float) -> int:
@@ -13,6 +14,7 @@ def _power(value: float) -> int:
 
 
 def fixed(value: float, places: int, group: bool = True) -> str:
+    """To so many decimal places."""
     if not math.isfinite(value):
         return UNDEFINED
     if abs(value) >= 1e15:
@@ -21,12 +23,14 @@ def fixed(value: float, places: int, group: bool = True) -> str:
 
 
 def scientific(value: float, power: int, places: int) -> str:
+    """As a multiple of this power of ten."""
     if not math.isfinite(value):
         return UNDEFINED
     return f"{fixed(value / 10.0**power, places)}{NBSP}×{NBSP}10{sup(fixed(power, 0))}"
 
 
 def significant(value: float, digits: int = 3, group: bool = True) -> str:
+    """To so many significant digits."""
     if not math.isfinite(value) or abs(value) < 1e-300:
         return "0" if math.isfinite(value) else UNDEFINED
     power = _power(float(f"{value:.{digits - 1}e}"))
@@ -63,7 +67,18 @@ def together(*values: float, lead: int = 2, digits: int = 4) -> list[str]:
     return [scientific(value, first, first - last) for value in values]
 
 
+def worked(value: float) -> str:
+    """For a calculation by hand."""
+    return short(value, 7)
+
+
+def statistic(value: float) -> str:
+    """A t or an F."""
+    return fixed(value, 2) if abs(value) < 1e6 else significant(value)
+
+
 def count(value: int) -> str:
+    """With commas between thousands."""
     return f"{value:,}"
 
 
@@ -77,13 +92,16 @@ def percent(share: float, places: int = 0) -> str:
 
 
 def level(confidence: float) -> str:
+    """A level of confidence or of significance, as a percentage."""
     return short(100 * confidence) + "%"
 
 
 def p_value(p: float) -> str:
+    """To three decimals, and never 0.000 or 1.000."""
     return f"<{NBSP}0.001" if p < 0.001 else f">{NBSP}0.999" if p > 0.9995 else fixed(p, 3)
 
 
 def p_clause(p: float) -> str:
+    """As in “p = 0.012” or “p < 0.001”."""
     text = p_value(p)
     return f"{italic('p')}{NBSP}{text}" if text[0] in "<>" else f"{italic('p')}{NBSP}={NBSP}{text}"

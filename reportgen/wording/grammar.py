@@ -25,12 +25,14 @@ def _split_at_head(phrase: str) -> tuple[str, str, str]:
 
 
 def is_plural(phrase: str) -> bool:
+    """Whether a phrase's head noun is."""
     head = _split_at_head(phrase)[1]
     regular = len(head) > 3 and bool(re.search(r"[^siu]s$", head)) and not head.endswith("ics")
     return head in _SINGULAR_OF or (regular and head not in _UNCHANGING)
 
 
 def plural(phrase: str) -> str:
+    """The phrase with its head noun in the plural."""
     before, head, after = _split_at_head(phrase)
     if is_plural(phrase) or head in _UNCHANGING or not re.search("[A-Za-z]$", head):
         return phrase
@@ -39,6 +41,7 @@ def plural(phrase: str) -> str:
 
 
 def singular(phrase: str) -> str:
+    """The phrase with its head noun in the singular."""
     before, head, after = _split_at_head(phrase)
     if not is_plural(phrase):
         return phrase
@@ -47,6 +50,7 @@ def singular(phrase: str) -> str:
 
 
 def with_article(phrase: str) -> str:
+    """With “a” or “an”, unless it is plural or cannot be counted."""
     if is_plural(phrase) or _split_at_head(phrase)[1] in _UNCOUNTABLE:
         return phrase
     spelt_out = re.match(r"[AEFHILMNORSX][A-Z]{1,2}\b|8|1[18]\b", phrase)
@@ -60,18 +64,22 @@ def mid_sentence(label: str) -> str:
 
 
 def capitalised(text: str) -> str:
+    """With a capital first letter, and the rest as it is."""
     return text[:1].upper() + text[1:]
 
 
 def number_word(value: int) -> str:
+    """In words below ten."""
     return _SMALL_NUMBERS[value] if value < len(_SMALL_NUMBERS) else f"{value:,}"
 
 
 def counted(value: int, noun: str, in_words: bool = False) -> str:
+    """As in “1 row”, “12 rows” or, in words, “three rows”."""
     return f"{number_word(value) if in_words else f'{value:,}'} {noun if value == 1 else plural(noun)}"
 
 
 def listed(items: Sequence[str], most: int = 12, word: str = "and") -> str:
+    """As in “a, b and c”. Past the most, the rest are only counted."""
     items = list(items) if len(items) <= most + 1 else [*items[:most], f"{len(items) - most:,} more"]
     if len(items) < 2:
         return "".join(items)
@@ -85,8 +93,10 @@ def when(condition: object, value: Words) -> Words:
 
 
 def agree(size: int, one: str, many: str) -> str:
+    """The form that goes with so many things."""
     return one if size == 1 else many
 
 
 def in_quotes(text: str, longest: int = 80) -> str:
+    """In curly quotes, and cut short if it is long."""
     return f"“{text if len(text) <= longest else text[: longest - 1] + '…'}”"

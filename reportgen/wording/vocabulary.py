@@ -6,10 +6,11 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from reportgen.analysis.run import Analysis
 from reportgen.data.column import Column
 from reportgen.document import code, plain
-from reportgen.formula.expression import Call, Expression, Name, is_condition, spell, variable_name
+from reportgen.formula.expression import Call, Expression, Name, is_condition, spell
+from reportgen.result.model import Model
+from reportgen.result.whole import Result
 from reportgen.wording import digits
 from reportgen.wording.digits import NBSP
 from reportgen.wording.grammar import capitalised, in_quotes, is_plural, mid_sentence, plural, singular, with_article
@@ -18,7 +19,6 @@ _WORDS = {"k": 1e3, "hundred": 1e2, "thousand": 1e3}
 _SCALE = r"1(?:,?0){2,}s?|hundreds?|thousands?"
 _MONEY = re.compile(rf"([A-Z]{{0,2}}[$€£¥₹₩])(?: ?({_SCALE}|k))?( ?[mb]illions?)?( ?(?:per |/).*)?")
 _MULTIPLE = re.compile(rf"(?:in )?({_SCALE})(?: of)?(?: (.+))?")
-_LOG_BASES = {"log": math.e, "log1p": math.e, "log2": 2.0, "log10": 10.0}
 
 
 def _scale(text: str | None) -> float:
@@ -94,6 +94,7 @@ class Quantity:
         return f"{text}{NBSP}{singular(unit) if text == '1' else unit}" if unit else text
 
     def value(self, value: float, figures: int | None = None) -> str:
+        """One value, with its unit. A chosen value, which has no `figures`, is exact."""
         column = self.column
         if column and column.kind != "number":
             return in_quotes(column.show(value)) if column.is_category else column.show(value)
@@ -102,6 +103,7 @@ class Quantity:
         return text + "%" if self.unit == "%" else self._with_unit(text, None if said else self.unit)
 
     def difference(self, size: float, figures: int | None = 3) -> str:
+        """The size of a difference, with its unit."""
         unit = "percentage points" if self.unit in ("%", "percent") else self.unit
         return self._with_unit(self._number(size, figures), unit)
 
@@ -124,25 +126,35 @@ class Outcome:
     def scale(self) -> float:
         return 100 if self.is_probability else 1
 
+    @property
+    def axis(self) -> str:
+        """For a picture of the fit, which undoes a logarithm."""
+        return plain((self.spoken if self.log_base else self.own).axis)
+
     def unlogged(self, value: float) -> float:
+        """The value whose logarithm this is."""
         assert self.log_base
         return math.exp(min(value * math.log(self.log_base), 700))
 
     def in_spoken_units(self, value: float) -> float:
+        """A value of the response, as it is spoken of."""
         return self.unlogged(value) - self.log_offset if self.log_base else value * self.scale
 
 
 class Vocabulary:
-    def __init__(self, analysis: Analysis) -> None:
-        bundled = analysis.data.source.bundled
-        noun = analysis.spec.observation or (bundled.observation if bundled else "observation")
+    """The report's words for its rows, its columns and its levels of confidence."""
+
+    def __init__(self, result: Result) -> None:
+        bundled = result.data.bundled
+        noun = result.spec.observation or (bundled.observation if bundled else "observation")
         self.one = singular(mid_sentence(re.sub(r"(?i)^(an?|one) ", "", noun.strip()) or "observation"))
         self.many = plural(self.one)
-        self.level = digits.level(analysis.spec.confidence)
-        self.alpha = 1 - analysis.spec.confidence
-        self._columns, self._overview = analysis.data.columns, analysis.overview
+        self.level = digits.level(result.spec.confidence)
+        self.test_level = digits.level(1 - result.spec.confidence)
+        self._columns = result.data.columns
 
     def of(self, subject: Expression | str) -> Quantity:
+        """How a column or an expression is spoken of."""
         if isinstance(subject, str | Name):
             column = self._columns[subject if isinstance(subject, str) else subject.column]
             label = mid_sentence(re.sub(r"(?i)^(the|an?) ", "", column.label.strip())) if column.label else None
@@ -151,25 +163,25 @@ class Vocabulary:
             return self.of(subject.argument)
         return Quantity(spell(subject))
 
-    def outcome(self, response: Expression) -> Outcome:
+    def outcome(self, model: Model) -> Outcome:
+        """How a model's response is spoken of."""
+        response, scale = model.formula.response, model.scale
         own = self.of(response)
-        if isinstance(response, Call) and response.function in _LOG_BASES:
-            return Outcome(own, self.of(response.argument), _LOG_BASES[response.function], response.function == "log1p")
-        if is_condition(response) or self._is_zero_or_one(response):
+        if scale.log_base and isinstance(response, Call):
+            return Outcome(own, self.of(response.argument), scale.log_base, scale.log_offset)
+        if scale.is_probability:
             event = own.name if is_condition(response) else code(f"{own.symbol} = 1")
             return Outcome(own, Quantity(own.symbol, f"probability of {event}", "%"), is_probability=True)
         return Outcome(own, own)
 
-    def _is_zero_or_one(self, response: Expression) -> bool:
-        if not isinstance(response, Name) or self._columns[response.column].unit:
-            return False
-        moments = self._overview.moments[response.column]
-        # Only values that are all at the two ends reach the largest variance for their mean.
-        largest = moments.n * moments.mean * (1 - moments.mean)
-        return (moments.low, moments.high) == (0, 1) and math.isclose(moments.squares, largest)
-
     def axis(self, subject: Expression | str) -> str:
+        """A label and a unit, as plain text."""
         return plain(self.of(subject).axis)
+
+    def design_axis(self, model: Model, position: int) -> str:
+        """The same, for a column of a model's design."""
+        coefficient = model.coefficients[position]
+        return self.axis(coefficient.column.term[0]) if coefficient.column.levels == (None,) else coefficient.name
 
 
 def typed(name: str) -> str:
@@ -180,7 +192,3 @@ def typed(name: str) -> str:
 def as_key(name: str) -> str:
     """A column's name as it must be written in YAML."""
     return name if re.fullmatch(r"\w[\w. ]*", name) else json.dumps(name, ensure_ascii=False)
-
-
-def term_label(term: tuple[Expression, ...]) -> str:
-    return code(":".join(map(variable_name, term)))

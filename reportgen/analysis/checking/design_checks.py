@@ -5,18 +5,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reportgen.analysis import findings as f
 from reportgen.analysis.checking.residual_checks import EVIDENCE
-from reportgen.analysis.findings import Finding, graded
 from reportgen.analysis.fitting.fitted import Fitted
-from reportgen.analysis.model import ModelResult
-from reportgen.analysis.questions.answers import Change, Prediction
 from reportgen.formula.expression import Name, columns_in
-from reportgen.formula.terms import term_name
 from reportgen.regression.diagnostics import grouping_gain
 from reportgen.regression.distributions import f_test
+from reportgen.result import findings as f
+from reportgen.result.findings import Finding
+from reportgen.result.model import Model
 
-HIGH_VIF = 10
+_HIGH_VIF = 10
 _DROPPED_SHARE = 0.1
 _OVERFIT_RATIO = 1.25
 _FEW_CLUSTERS = 30
@@ -27,44 +25,51 @@ _NAMED_LIKE_A_CODE = re.compile(
 )
 
 
-def check_design(result: ModelResult) -> Iterator[Finding]:
-    model, fit = result.model, result.model.fit
+def check_design(fitted: Fitted, model: Model) -> Iterator[Finding]:
+    """`model` has the parts that these checks rest on."""
+    fit, missing = fitted.fit, model.rows.missing
     if fit.is_perfect:
         yield Finding(f.PerfectFit(), "warning")
-    elif result.loo_rmse > _OVERFIT_RATIO * result.train_rmse and fit.rank > 3 and fit.n < 15 * fit.rank:
-        yield Finding(f.Overfitting(), "warning")
+    elif (ratio := model.fit.loo_rmse / model.fit.rmse) > _OVERFIT_RATIO and fit.rank > 3 and fit.n < 15 * fit.rank:
+        yield Finding(f.Overfitting(ratio), "warning")
     if len(fit.redundant):
-        yield Finding(f.Redundant(tuple(fit.redundant.tolist())), "warning")
-    if (share := model.census.left_out["missing"] / (model.census.left_out["missing"] + fit.n)) >= _DROPPED_SHARE:
+        yield Finding(_redundancy(fitted), "warning")
+    if (share := missing / (missing + fit.n)) >= _DROPPED_SHARE:
         yield Finding(f.DroppedRows(share), "warning")
-    if 0 < len(model.sums.clusters) < _FEW_CLUSTERS:
-        yield Finding(f.FewClusters(), "warning")
-    if (cluster := model.plan.selection.cluster) and model.design.category_of(cluster):
-        yield Finding(f.ClusterAsPredictor(cluster), "warning")
-    cases: list[Prediction | Change] = [
-        p for p in result.answers.predictions if p.mean.is_defined and (p.outside or p.is_remote)
-    ]
-    if cases := cases + [change for change in result.answers.changes if change.outside]:
-        yield Finding(f.Extrapolation(tuple(cases)), "warning")
-    if result.descent.run.status != "converged":
-        yield graded(f.DescentShort(), not result.descent.is_automatic)
-    yield from (Finding(f.Flipped(flip), "note") for flip in result.sign_flips)
-    yield from _collinearity(result)
-    yield from _codes(model)
-    yield from _pile_ups(model)
+    if 0 < model.clusters < _FEW_CLUSTERS:
+        yield Finding(f.FewClusters(_FEW_CLUSTERS), "warning")
+    if model.cluster and model.design.category_of(model.cluster):
+        yield Finding(f.ClusterAsPredictor(model.cluster), "warning")
+    predictions = [p for p in model.answers.predictions if p.mean.is_defined and (p.outside or p.is_remote)]
+    changes = [change for change in model.answers.changes if change.outside]
+    if predictions or changes:
+        yield Finding(f.Extrapolation((*predictions, *changes)), "warning")
+    if model.descent and model.descent.status != "converged":
+        yield Finding(f.DescentShort(), "note" if model.descent.spec.is_automatic else "warning")
+    yield from _collinearity(model)
+    yield from _codes(fitted)
+    yield from _pile_ups(fitted)
 
 
-def _collinearity(result: ModelResult) -> Iterator[Finding]:
+def _redundancy(fitted: Fitted) -> f.Redundant:
+    design, positions = fitted.design, fitted.fit.redundant.tolist()
+    names, columns = tuple(design.names[p] for p in positions), [design.coefficients[p] for p in positions]
+    if any(len([level for level in column.levels if level]) < 2 for column in columns):
+        return f.Redundant(names, "overlap")
+    has_margins = all((variable,) in fitted.formula.terms for column in columns for variable in column.term)
+    return f.Redundant(names, "empty cells" if has_margins else "lone interaction")
+
+
+def _collinearity(model: Model) -> Iterator[Finding]:
     """A power or an interaction is collinear with its own parts by construction, and that harms no reading."""
-    model = result.model
-    inflation = {
-        term_name(term): result.vif[term_name(term)] ** (1 / len(positions))
-        for term, positions in model.design.positions.items()
-        if model.design.stands_alone(term)
-    }
-    high = sorted((name for name, vif in inflation.items() if vif > HIGH_VIF), key=lambda name: -result.vif[name])
-    if high and model.fit.intercept and not model.fit.is_perfect:
-        yield Finding(f.Collinearity(tuple(high)), "warning")
+    design, vif = model.design, model.tests.vif if model.tests else {}
+    high = [
+        (design.term_names[term], value)
+        for term, value in vif.items()
+        if design.stands_alone(term) and value ** (1 / len(design.positions[term])) > _HIGH_VIF
+    ]
+    if high and model.formula.intercept and not model.fit.is_perfect:
+        yield Finding(f.Collinearity(tuple(sorted(high, key=lambda pair: -pair[1]))), "warning")
 
 
 def _codes(model: Fitted) -> Iterator[Finding]:

@@ -1,6 +1,5 @@
-"""Turns the spec's gradient-descent settings into a run, and measures where it ended."""
+"""Turns the spec's gradient-descent settings into a run."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -13,9 +12,9 @@ from reportgen.arrays import Array
 from reportgen.data.dataset import Dataset
 from reportgen.errors import Problem, Refusal
 from reportgen.progress import announce
-from reportgen.regression import factor, tuning
-from reportgen.regression.crosscheck import agreeing_digits
+from reportgen.regression import tuning
 from reportgen.regression.descent import Batches, Schedule, Trajectory, descend
+from reportgen.regression.factor import System
 from reportgen.regression.folds import Fold
 from reportgen.regression.partitions import random_folds
 from reportgen.regression.surface import Surface
@@ -26,24 +25,13 @@ _MOST_COMPARED_STEPS = 5_000
 
 
 @dataclass(frozen=True)
-class Gap:
-    """How far some weights are from least squares."""
+class DescentRun:
+    """A model's descent, with the runs at other rates."""
 
-    estimates: Array
-    digits: Array
-    worst: int  # the position of the coefficient that is furthest off
-    wrong_signs: tuple[int, ...]
-    excess_loss: float  # as a share of the least possible
-
-
-@dataclass(frozen=True)
-class Descent:
     spec: DescentSpec
     surface: Surface
-    run: Trajectory
+    trajectory: Trajectory
     best: Array  # the least-squares weights, for drawing and for measuring only
-    end: Gap | None  # None if the loss ran away
-    textbook: Gap | None
     trials: tuple[tuning.Trial, ...]
     compared: tuple[Trajectory, ...]
 
@@ -51,12 +39,9 @@ class Descent:
     def least_loss(self) -> float:
         return self.surface.scale * self.surface.floor
 
-    @property
-    def is_automatic(self) -> bool:
-        return self.spec.learning_rate == "auto" and self.spec.steps is None
 
-
-def run_descent(model: Fitted, dataset: Dataset, spec: Spec, illustrate: bool) -> Descent:
+def run_descent(model: Fitted, dataset: Dataset, spec: Spec, illustrate: bool) -> DescentRun:
+    """An illustrated model is also run at four telling rates."""
     settings, fit = spec.descent_for(model.plan.spec), model.fit
     announce("Gradient descent")
     surface = Surface.of(fit.factor, fit.estimated, settings.scale, 0.5 if settings.loss == "half_mse" else 1.0)
@@ -93,19 +78,17 @@ def run_descent(model: Fitted, dataset: Dataset, spec: Spec, illustrate: bool) -
     compared = (
         replace(schedule, rate=rate, momentum=momentum, steps=steps, exact=True, decay=0) for rate in sorted(set(rates))
     )
-    return Descent(
+    return DescentRun(
         settings,
         surface,
         run,
         surface.from_units(fit.coefficients),
-        None if run.abandoned else _gap(model, surface, run.path[-1]),
-        _gap(model, surface, run.textbook_stop[1]) if run.textbook_stop else None,
         tuple(trials),
         tuple(descend(surface, other) for other in compared),
     )
 
 
-def _folds(model: Fitted, dataset: Dataset, spec: Spec, with_rows: bool) -> Iterator[tuple[Fold, factor.System | None]]:
+def _folds(model: Fitted, dataset: Dataset, spec: Spec, with_rows: bool) -> Iterator[tuple[Fold, System | None]]:
     """The same folds as validation's, each with those of the kept rows that it trains on if they are wanted."""
     passes = Passes(dataset, model.plan.selection, model.design)
     partition = random_folds(model.fit.n, spec.validation.folds if spec.validation else tuning.DEFAULT_FOLDS, spec.seed)
@@ -127,20 +110,3 @@ def _start(settings: DescentSpec, model: Fitted, seed: int) -> Array:
         fix = f"Give one each for {', '.join(model.design.names[:10])}, under that model's own `gradient_descent`."
         raise Refusal(Problem(what, fix))
     return np.array(settings.start)[fit.estimated]
-
-
-def _gap(model: Fitted, surface: Surface, weights: Array) -> Gap:
-    fit = model.fit
-    estimates = surface.to_units @ weights
-    digits = agreeing_digits(fit, estimates)
-    wrong = (estimates * fit.coefficients < 0) & (digits < 1)
-    least = surface.scale * surface.floor
-    with np.errstate(all="ignore"):
-        relative = np.where(digits < 1, np.abs(estimates / fit.coefficients - 1), 10.0**-digits)
-    return Gap(
-        fit.spread(estimates),
-        fit.spread(digits),
-        int(fit.estimated[np.nan_to_num(relative).argmax()]),
-        tuple(fit.estimated[wrong].tolist()),
-        math.nan if fit.is_perfect else max(0.0, float(surface.loss(weights)) / least - 1),
-    )

@@ -1,5 +1,6 @@
 """A fitted model: everything that later questions about it start from."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,22 +11,25 @@ from reportgen.analysis.fitting.passes import Passes
 from reportgen.analysis.preparing.census import Census, take_census
 from reportgen.analysis.preparing.planning import ModelPlan
 from reportgen.analysis.preparing.sampling import Sample
+from reportgen.analysis.verdicts import judged
 from reportgen.arrays import Array
 from reportgen.data.column import Column
 from reportgen.data.dataset import Dataset, Frame
 from reportgen.errors import quoted, refusal
 from reportgen.formula.design import Design
-from reportgen.formula.expression import columns_in
+from reportgen.formula.expression import Call, Name, columns_in, is_condition
 from reportgen.formula.terms import Formula
 from reportgen.regression.diagnostics import in_own_terms
 from reportgen.regression.factor import System
 from reportgen.regression.fit import Fit
 from reportgen.regression.inference import Inference
 from reportgen.regression.residuals import ResidualSums, RowMeasures, measure
-from reportgen.result.estimates import Estimate
+from reportgen.result.estimates import Estimate, Test, Verdict
+from reportgen.result.model import Scale
+from reportgen.result.readings import Case
 from reportgen.spec.schema import Clustered
 
-Case = Mapping[str, float]
+_LOG_BASES = {"log": math.e, "log1p": math.e, "log2": 2.0, "log10": 10.0}
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,8 @@ class RandomRows:
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
+    """A least-squares fit, with its sums of residuals and the rows that are kept in memory."""
+
     plan: ModelPlan
     columns: Mapping[str, Column]
     design: Design
@@ -76,6 +82,7 @@ class Fitted:
 
     @cached_property
     def at_random(self) -> RandomRows:
+        """The kept rows, less those that were added for being notable."""
         random = slice(self.sample.random)
         system = self.system.take(random)
         return RandomRows(self.sample.at_random, system, in_own_terms(self.fit, system, self.measures.take(random)))
@@ -93,7 +100,38 @@ class Fitted:
     def is_weighted(self) -> bool:
         return self.system.weights is not None
 
+    @property
+    def loo_rmse(self) -> float:
+        """Undefined if some row has leverage 1, since the other rows cannot predict it."""
+        return math.nan if len(self.sums.blind) else math.sqrt(self.sums.press / self.fit.factor.weight)
+
+    @cached_property
+    def scale(self) -> Scale:
+        """What kind of thing the response is."""
+        response = self.formula.response
+        if isinstance(response, Call) and response.function in _LOG_BASES:
+            return Scale(_LOG_BASES[response.function], 1 if response.function == "log1p" else 0)
+        if not isinstance(response, Name):
+            return Scale(is_probability=is_condition(response))
+        moments = self.census.moments[response]
+        # Only values that are all at the two ends reach the largest variance for their mean.
+        is_binary = (moments.low, moments.high) == (0, 1) and math.isclose(
+            moments.squares, moments.n * moments.mean * (1 - moments.mean)
+        )
+        return Scale(is_probability=is_binary and not self.columns[response.column].unit, can_be_logged=moments.low > 0)
+
+    def on_data_scale(self, values: Array) -> Array:
+        """Values of the response, with any logarithm undone."""
+        if not self.scale.log_base:
+            return values
+        return np.asarray(np.exp(np.minimum(values * np.log(self.scale.log_base), 300)) - self.scale.log_offset)
+
+    def judged(self, test: Test) -> Verdict:
+        """A test at the report's level."""
+        return judged(test, self.inference.confidence)
+
     def distinct_values(self, column: str, most: int) -> Array | None:
+        """A column's values, unless there are more than so many."""
         values = self.kept.values[column]
         if len(np.unique(values[:1000])) > most:
             return None
@@ -112,37 +150,45 @@ class Fitted:
         return typical
 
     def rows_for(self, cases: Sequence[Case]) -> Array:
+        """Rows of the design. What a case leaves out is typical."""
         values = {name: np.array([case.get(name, usual) for case in cases]) for name, usual in self.typical.items()}
         return self.design.matrix(values, len(cases))
 
     def rows_along(self, column: str, grid: Array, others: Case | None = None) -> Array:
+        """Rows of the design in which one column runs along a grid."""
         values = {name: np.asarray(value) for name, value in {**self.typical, **(others or {})}.items()}
         return self.design.matrix(values | {column: grid}, len(grid))
 
     def at(self, cases: Sequence[Case]) -> list[Estimate]:
+        """The fitted value of each case."""
         return self.contrasts(self.rows_for(cases))
 
     def between(self, starts: Sequence[Case], ends: Sequence[Case]) -> list[Estimate]:
+        """The difference from each start to its end."""
         with np.errstate(invalid="ignore"):
             return self.contrasts(self.rows_for(ends) - self.rows_for(starts))
 
     def contrasts(self, rows: Array) -> list[Estimate]:
+        """The estimate for each row, or difference of rows, of the design."""
         with np.errstate(all="ignore"):  # a case may lie where a term is undefined
             return self.inference.contrasts(np.where(np.isfinite(rows).all(axis=1, keepdims=True), rows, np.nan))
 
 
 def error_kind(plan: ModelPlan) -> str:
+    """classical, HC0 to HC3, or cluster."""
     errors = plan.spec.standard_errors
     return "cluster" if isinstance(errors, Clustered) else errors
 
 
 def inference_for(fit: Fit, sums: ResidualSums, kind: str, confidence: float) -> Inference:
+    """With standard errors of this kind."""
     if kind == "classical":
         return Inference(fit, confidence)
     return Inference(fit, confidence, sums.meat(kind, fit), sums.blind if kind in ("HC2", "HC3") else None)
 
 
 def fit_model(plan: ModelPlan, dataset: Dataset, confidence: float, seed: int) -> Fitted:
+    """Takes four passes: the census, the fit, the residuals and the sample."""
     selection = plan.selection
     design, census = take_census(dataset, selection)
     passes = Passes(dataset, selection, design)

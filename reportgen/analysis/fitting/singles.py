@@ -4,16 +4,20 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial, reduce
+
+import numpy as np
 
 from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.analysis.fitting.passes import solve_or_refuse
+from reportgen.analysis.parts.fit_pictures import line_picture
 from reportgen.analysis.preparing.census import levels_of
 from reportgen.analysis.preparing.moments import value_counts
 from reportgen.analysis.preparing.planning import Plan
-from reportgen.analysis.preparing.sampling import Notable, Population, Sample
+from reportgen.analysis.preparing.sampling import Notable, Population
 from reportgen.analysis.preparing.selection import Encoding, Selection, filtered
+from reportgen.analysis.verdicts import judged
 from reportgen.data.dataset import Frame
 from reportgen.errors import Refusal
 from reportgen.formula.binding import is_categorical
@@ -23,22 +27,14 @@ from reportgen.formula.terms import Formula
 from reportgen.regression.factor import QrFactor, merge_each
 from reportgen.regression.fit import EPSILON, Fit
 from reportgen.regression.inference import Inference, simple_fit
+from reportgen.result.comparison import SingleFit
+from reportgen.result.pictures import Series
 
-MOST_DRAWN = 12
-POINTS_DRAWN = 1_500
-
-
-@dataclass(frozen=True)
-class Single:
-    """The first model's response on one predictor alone, unweighted and with classical errors."""
-
-    variable: Expression
-    design: Design
-    inference: Inference
-    sample: Sample | None = None  # to draw; only the closest-fitting numeric predictors have one
+_MOST_DRAWN = 12
+_POINTS_DRAWN = 1_500
 
 
-def fit_singles(plan: Plan, models: Sequence[Fitted]) -> list[Single]:
+def fit_singles(plan: Plan, models: Sequence[Fitted]) -> list[SingleFit]:
     """In the order of the predictors. One that cannot be fitted, such as a constant, is simply not listed."""
     response = models[0].formula.response
     formulas = {variable: Formula("", response, ((variable,),), intercept=True) for variable in plan.single_predictors}
@@ -52,9 +48,15 @@ def fit_singles(plan: Plan, models: Sequence[Fitted]) -> list[Single]:
     learnt = {call: value for model in models for call, value in model.design.learnt.items()}
     rest = [Selection(formula, None, None, None) for variable, formula in formulas.items() if variable not in found]
     found |= {design.formula.variables[0]: (design, fit) for design, fit in _fit_together(plan, rest, learnt)}
-    fitted = ((variable, *found[variable]) for variable in formulas if variable in found)
-    singles = [Single(v, design, Inference(fit, plan.spec.confidence)) for v, design, fit in fitted if fit.rank > 1]
-    return _with_samples(singles, plan, learnt, plan.dataset.rows - models[0].census.left_out["filter"])
+    fits = {variable: found[variable] for variable in formulas if variable in found and found[variable][1].rank > 1}
+    singles = [_single(variable, *pair, plan.spec.confidence) for variable, pair in fits.items()]
+    return _with_pictures(singles, plan, response, learnt, plan.dataset.rows - models[0].census.left_out["filter"])
+
+
+def _single(variable: Expression, design: Design, fit: Fit, confidence: float) -> SingleFit:
+    inference = Inference(fit, confidence)
+    test, is_numeric = judged(inference.overall_test, confidence), variable not in design.levels
+    return SingleFit(variable, design.names, tuple(inference.coefficients), fit.n, fit.r_squared, test, is_numeric)
 
 
 def _has_every_row(model: Fitted, response: Expression) -> bool:
@@ -121,13 +123,24 @@ def _factors(condition: Expression | None, encodings: Sequence[Encoding], frame:
     return [encoding.factor(_own_rows(encoding.selection, encoding.design.learnt, passed)) for encoding in encodings]
 
 
-def _with_samples(singles: list[Single], plan: Plan, learnt: Learnt, passing: int) -> list[Single]:
-    numeric = [single for single in singles if single.variable not in single.design.levels]
-    closest = sorted(numeric, key=lambda single: -single.inference.fit.r_squared)[:MOST_DRAWN]
-    if not closest:
+def _with_pictures(
+    singles: list[SingleFit], plan: Plan, response: Expression, learnt: Learnt, passing: int
+) -> list[SingleFit]:
+    numeric = sorted((single for single in singles if single.is_numeric), key=lambda single: -single.r_squared)
+    drawn = [single.variable for single in numeric[:_MOST_DRAWN]]
+    if not drawn:
         return singles
-    drawn = [closest[0].design.formula.response, *(single.variable for single in closest)]
     select = partial(filtered, condition=plan.filter, learnt={})
-    rows = Population(plan.dataset, columns_in(*drawn, plan.filter), select, passing)
-    sample = rows.sample(2 * POINTS_DRAWN, Notable(drawn, learnt=learnt), plan.spec.seed)
-    return [replace(single, sample=sample) if single.variable in drawn else single for single in singles]
+    rows = Population(plan.dataset, columns_in(response, *drawn, plan.filter), select, passing)
+    sample = rows.sample(2 * _POINTS_DRAWN, Notable([response, *drawn], learnt=learnt), plan.spec.seed)
+    points = sample.points(_POINTS_DRAWN)
+    values = sample.frame.take(points.positions).values
+
+    def pictured(single: SingleFit) -> SingleFit:
+        x, y = evaluate(single.variable, values, learnt), evaluate(response, values, learnt)
+        if not (both := np.isfinite(x) & np.isfinite(y)).any():
+            return single
+        picture = line_picture(Series(x[both], y[both]), *(estimate.value for estimate in single.estimates))
+        return replace(single, picture=picture, coverage=points.coverage)
+
+    return [pictured(single) if single.variable in drawn else single for single in singles]

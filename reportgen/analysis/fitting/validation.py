@@ -11,6 +11,7 @@ import numpy as np
 from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.analysis.fitting.holdout import Holdout, Labeller, chunk_starts, held_out_predictions, separate_folds
 from reportgen.analysis.fitting.passes import Passes
+from reportgen.analysis.parts.fit_pictures import line_picture
 from reportgen.analysis.preparing.sampling import MOST_POINTS, Notable, Population, Sample
 from reportgen.arrays import Array
 from reportgen.data.dataset import Dataset, Frame
@@ -20,25 +21,13 @@ from reportgen.progress import counted
 from reportgen.regression.fit import Fit, solve
 from reportgen.regression.folds import Errors, Fold, errors_of, errors_of_the_mean
 from reportgen.regression.partitions import TEST, Partition, random_folds, random_splits
+from reportgen.result.checks import HeldOutPictures, Validation
+from reportgen.result.pictures import Series
 from reportgen.spec.schema import ValidationSpec
 
 _MOST_SPLITS = 200
 _FEWEST_SPLITS = 10
 _SPLIT_CELLS = 8_000_000
-
-
-@dataclass(frozen=True)
-class Validation:
-    """Root mean squared errors, for one split into training and test rows and for cross-validation."""
-
-    train_rmse: float
-    test_rmse: float
-    baseline_rmse: float  # of predicting the training mean
-    fold_rmse: Array
-    cv_rmse: float
-    split_rmse: Array  # the test error over many random splits
-    test_rows: Sample  # to draw, with the columns "observed" and "predicted"
-    unpredictable: int  # held-out rows with a level that their training rows lack
 
 
 @dataclass(frozen=True)
@@ -74,16 +63,27 @@ def validate(model: Fitted, dataset: Dataset, settings: ValidationSpec, seed: in
         score = _score(*each, rank)
         fold_errors.append(score.errors)
         predicted += score.predicted
+    split_rmse = np.array([error for error in (first.errors.rmse, *others) if math.isfinite(error)])
+    baseline = errors_of_the_mean(fold).rmse
+    can_draw = first.predicted >= 3 and not model.fit.is_perfect and np.ptp(split_rmse) >= 1e-9 * split_rmse.max()
     return Validation(
         train_rmse=Errors(first.fit.rss, fold.training.weight).rmse,
         test_rmse=first.errors.rmse,
-        baseline_rmse=errors_of_the_mean(fold).rmse,
-        fold_rmse=np.array([errors.rmse for errors in fold_errors]),
+        baseline_rmse=baseline,
+        gain=1 - first.errors.rmse / (baseline or math.nan),
         cv_rmse=sum(fold_errors, Errors()).rmse,
-        split_rmse=np.array([first.errors.rmse, *others]),
-        test_rows=_test_rows(holdout, first, seed),
+        folds=len(fold_errors),
+        split_rmse=split_rmse,
         unpredictable=n - predicted,
+        pictures=_pictures(_test_rows(holdout, first, seed), split_rmse) if can_draw else None,
     )
+
+
+def _pictures(test_rows: Sample, split_rmse: Array) -> HeldOutPictures:
+    points = test_rows.points()
+    shown = test_rows.frame.take(points.positions).values
+    predictions = line_picture(Series(shown["predicted"], shown["observed"]), 0.0, 1.0)
+    return HeldOutPictures(predictions, *np.histogram(split_rmse, bins=20), points.coverage)
 
 
 def _split_count(fit: Fit) -> int:

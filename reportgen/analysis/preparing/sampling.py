@@ -10,6 +10,7 @@ from reportgen.analysis.preparing.selection import priority
 from reportgen.arrays import Array
 from reportgen.data.dataset import Dataset, Frame
 from reportgen.formula.expression import Expression, Learnt, evaluate
+from reportgen.result.pictures import Coverage
 
 KEPT_ROWS = 200_000
 MOST_POINTS = 5_000
@@ -30,6 +31,10 @@ class Points:
     @property
     def added(self) -> int:
         return len(self.positions) - self.random
+
+    @property
+    def coverage(self) -> Coverage:
+        return Coverage(self.random, self.added, self.total)
 
     @property
     def is_random(self) -> Array:
@@ -58,6 +63,10 @@ class Sample:
     @property
     def added(self) -> int:
         return len(self.frame) - self.random
+
+    @property
+    def coverage(self) -> Coverage:
+        return Coverage(self.random, self.added, self.total)
 
     @property
     def at_random(self) -> Frame:

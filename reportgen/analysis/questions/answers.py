@@ -1,54 +1,22 @@
 """Answers a model's `predict`, `changes` and `tests`."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from reportgen import limits
-from reportgen.analysis.fitting.fitted import Case, Fitted
+from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.errors import Problems, quoted, refusal, suggestion
 from reportgen.formula.binding import bind_term
-from reportgen.formula.expression import columns_in, evaluate, spell
-from reportgen.formula.names import Names, fold
-from reportgen.formula.terms import parse_terms, term_name
-from reportgen.result.estimates import Estimate, Test
-
-
-@dataclass(frozen=True)
-class Prediction:
-    given: Case
-    mean: Estimate
-    low: float  # for one new case
-    high: float
-    outside: tuple[str, ...]  # columns whose value lies beyond the data
-    is_remote: bool  # each value is within the data, but their combination is not
-    has_weight: bool
-
-
-@dataclass(frozen=True)
-class Change:
-    start: Case
-    end: Case
-    estimate: Estimate
-    outside: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class JointTest:
-    terms: tuple[str, ...]
-    test: Test
-
-
-@dataclass(frozen=True)
-class Answers:
-    predictions: tuple[Prediction, ...]
-    changes: tuple[Change, ...]
-    tests: tuple[JointTest, ...]
+from reportgen.formula.expression import Name, columns_in, evaluate, spell
+from reportgen.formula.names import Names, fold, tidy
+from reportgen.formula.terms import Term, parse_terms
+from reportgen.result.readings import Answers, Case, Change, JointTest, Prediction
 
 
 def answer(model: Fitted) -> Answers:
+    """Refuses every case or term that the model does not have, all at once."""
     spec, problems = model.plan.spec, Problems()
     predictions, changes, tests = [], [], []
     for index, typed in enumerate(spec.predict):
@@ -111,29 +79,41 @@ def _predict(model: Fitted, case: Case) -> Prediction:
         leverage = float(np.sum((fit.working(rows) @ fit.inverse) ** 2)) * mean_weight
     outside = _outside(model, case)
     is_remote = not (outside or model.is_weighted) and leverage > 1.000001 * float(model.sums.unusual.leverage.max())
-    return Prediction(case, mean, mean.value - margin, mean.value + margin, outside, is_remote, has_weight)
+    is_impossible = model.scale.is_probability and not 0 <= mean.value <= 1
+    return Prediction(
+        case, mean, mean.value - margin, mean.value + margin, outside, is_remote, has_weight, is_impossible
+    )
 
 
 def _joint_test(model: Fitted, typed: list[str]) -> JointTest:
-    design = model.design
-    by_name = {fold(name): [index] for index, name in enumerate(design.names)}
-    by_term = {frozenset(term): term for term in design.positions}
-    names, positions = [], []
+    design, names, positions = model.design, [], []
     for text in typed:
-        if fold(text) in by_name:
-            positions += by_name[fold(text)]
-            names.append(design.names[positions[-1]])
+        if (position := _coefficient_called(text, design.names)) is not None:
+            names.append(design.names[position])
+            positions.append(position)
             continue
         for parsed in parse_terms(text, Names(model.formula.predictors)):
-            # A bare name also stands for factor(name), which is how its coefficients are named.
-            factors = (
-                model.design.category_of(columns_in(v)[0]) if columns_in(v) == (spell(v),) else None for v in parsed
-            )
-            variables = tuple(factor or variable for factor, variable in zip(factors, parsed, strict=True))
-            if not (term := by_term.get(frozenset(bind_term(variables, model.columns)))):
-                raise refusal(
-                    f"{quoted(text)} is not a term of this model.", suggestion(text, design.term_positions, "terms")
-                )
-            names.append(term_name(term))
+            term = _own_term(model, parsed, text)
+            names.append(design.term_names[term])
             positions += design.positions[term]
-    return JointTest(tuple(dict.fromkeys(names)), model.inference.joint_test(positions))
+    return JointTest(tuple(dict.fromkeys(names)), model.judged(model.inference.joint_test(positions)))
+
+
+def _coefficient_called(text: str, names: Sequence[str]) -> int | None:
+    """Capitals matter only where two names differ by them alone."""
+    if tidy(text) in names:
+        return names.index(tidy(text))
+    alike = [position for position, name in enumerate(names) if fold(name) == fold(text)]
+    return alike[0] if len(alike) == 1 else None
+
+
+def _own_term(model: Fitted, parsed: Term, text: str) -> Term:
+    """A bare name also stands for factor(name), which is how its coefficients are named."""
+    design = model.design
+    by_variables = {frozenset(term): term for term in design.positions}
+    as_categories = tuple((design.category_of(v.column) or v) if isinstance(v, Name) else v for v in parsed)
+    for variables in (parsed, as_categories):
+        if term := by_variables.get(frozenset(bind_term(variables, model.columns))):
+            return term
+    fix = suggestion(text, design.term_names.values(), "terms")
+    raise refusal(f"{quoted(text)} is not a term of this model.", fix)

@@ -3,68 +3,40 @@
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 
-from reportgen.analysis.fitting.fitted import Case, Fitted
+from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.arrays import Array
 from reportgen.formula.expression import Expression, Name, columns_in, evaluate, is_condition, walk
 from reportgen.formula.terms import Term
-from reportgen.result.estimates import Estimate, Test
+from reportgen.result.estimates import Test
+from reportgen.result.readings import Case, Contrast, InterceptRole, Reading, Readings, Shape, Turn
 
-MOST_READINGS = 8
+_MOST_READINGS = 8
 _MOST_SETTINGS = 5
 _MOST_CURVES = 3
 
-# step: so much higher. ratio: so many per cent higher. levels: against the reference. curve: between a few values.
-# condition: where a comparison holds, against where it does not.
-Shape = Literal["step", "ratio", "levels", "curve", "condition"]
 
-
-@dataclass(frozen=True)
-class Comparison:
-    start: float
-    end: float
-    setting: float | None  # of the partner
-    estimate: Estimate
-
-
-@dataclass(frozen=True)
-class Reading:
-    subject: Expression  # a column, or an expression whose columns appear nowhere else
-    shape: Shape
-    step: float
-    comparisons: tuple[Comparison, ...]
-    test: Test  # of all its terms together
-    partner: str | None = None  # the column with which it interacts, shown at several settings
-    also_held: tuple[str, ...] = ()  # further partners, at their typical values
-    interaction_test: Test | None = None
-    stretched: tuple[float, ...] = ()  # the groups that have no rows at the values at which they are compared
-    slopes: tuple[tuple[float, Estimate], ...] = ()  # of a curve, per step, at a few values
-    turns: tuple[tuple[float, bool], ...] = ()  # turning points within the data, and whether each is a peak
-
-    @property
-    def column(self) -> str:
-        return columns_in(self.subject)[0]
-
-    @property
-    def is_clear(self) -> bool:
-        return any(comparison.estimate.excludes_zero for comparison in self.comparisons)
-
-
-def read_model(model: Fitted) -> tuple[list[Reading], int]:
-    """The readings that matter most, in the formula's order, and the number of predictors passed over."""
+def read_model(model: Fitted) -> Readings:
+    """Reads the predictors that matter most."""
     subjects: dict[Expression, list[int]] = {}
     for column in model.formula.predictors:
         term = model.design.terms_with(column)[0]
         positions = model.design.positions_with(column)
         if np.isin(positions, model.fit.estimated).any():
             subjects[term[0] if _is_own_subject(model, term) else Name(column)] = positions
-    chosen = set(sorted(subjects, key=lambda subject: -importance(model, subjects[subject]))[:MOST_READINGS])
+    chosen = set(sorted(subjects, key=lambda subject: -importance(model, subjects[subject]))[:_MOST_READINGS])
     readings = [_read(model, subject, positions) for subject, positions in subjects.items() if subject in chosen]
-    return [reading for reading in readings if reading.comparisons], len(subjects) - len(chosen)
+    readings = [reading for reading in readings if reading.contrasts]
+
+    def weight(reading: Reading) -> tuple[bool, float]:
+        is_clear = any(contrast.estimate.excludes_zero for contrast in reading.contrasts)
+        return is_clear, importance(model, model.design.positions_with(reading.column))
+
+    main = max(readings, key=weight, default=None)
+    return Readings(tuple(readings), main, len(subjects) - len(chosen), _intercept_role(model))
 
 
 def importance(model: Fitted, positions: Sequence[int]) -> float:
@@ -121,16 +93,17 @@ def settings_of(model: Fitted, column: str, most: int = _MOST_SETTINGS) -> list[
 
 
 def is_grouping(model: Fitted, column: str) -> bool:
+    """Whether a column is a category, or has only two values."""
     return bool(model.design.category_of(column)) or model.distinct_values(column, 2) is not None
 
 
 def _read(model: Fitted, subject: Expression, positions: list[int]) -> Reading:
-    test = model.inference.joint_test(positions)
+    test = model.judged(model.inference.joint_test(positions))
     if not isinstance(subject, Name):
         step = natural_step(evaluate(subject, model.sample.at_random.values, model.design.learnt))
         estimate = model.contrasts(step * np.eye(model.fit.width)[positions])[0]
         shape: Shape = "condition" if is_condition(subject) else "step"
-        return Reading(subject, shape, step, (Comparison(0, step, None, estimate),), test)
+        return Reading(subject, shape, step, (Contrast(0, step, None, estimate),), test)
     column = subject.column
     shared = [term for term in model.design.terms_with(column) if len(columns_in(*term)) > 1]
     partners = [name for name in columns_in(*(v for term in shared for v in term)) if name != column]
@@ -139,11 +112,11 @@ def _read(model: Fitted, subject: Expression, positions: list[int]) -> Reading:
     if shape == "levels" and not model.formula.intercept and not partners:
         # With no intercept the coefficients may be the levels' own means, and the question is whether those differ.
         rows = model.rows_for([{column: end} for _, end in pairs]) - model.rows_for([{column: pairs[0][0]}])
-        test = model.inference.test_span(rows)
+        test = model.judged(model.inference.test_span(rows))
     reading = Reading(subject, shape, step, (), test)
     settings: list[float | None] = [None]
     if partners:
-        varies = _interaction_test(model, column, partners[0])
+        varies = model.judged(_interaction_test(model, column, partners[0]))
         reading = replace(reading, partner=partners[0], also_held=tuple(partners[1:]), interaction_test=varies)
         # Many levels or a curve, at several settings each, would bury the reader.
         settings = [*settings_of(model, partners[0])] if len(pairs) == 1 else [model.typical[partners[0]]]
@@ -155,8 +128,8 @@ def _read(model: Fitted, subject: Expression, positions: list[int]) -> Reading:
         return {column: value} if setting is None else {column: value, partners[0]: setting}
 
     estimates = model.between([case(a, at) for a, _, at in grid], [case(b, at) for _, b, at in grid])
-    comparisons = tuple(Comparison(*where, e) for where, e in zip(grid, estimates, strict=True))
-    reading = replace(reading, comparisons=comparisons)
+    contrasts = tuple(Contrast(*where, e) for where, e in zip(grid, estimates, strict=True))
+    reading = replace(reading, contrasts=contrasts)
     reading = replace(reading, stretched=_stretched(model, reading))
     return _with_slopes(model, column, reading) if shape == "curve" and not partners else reading
 
@@ -165,7 +138,7 @@ def _stretched(model: Fitted, reading: Reading) -> tuple[float, ...]:
     column, partner = reading.column, reading.partner
     if not partner or is_grouping(model, column) == is_grouping(model, partner):
         return ()
-    visits = [(end, c.setting) for c in reading.comparisons if c.setting is not None for end in (c.start, c.end)]
+    visits = [(end, c.setting) for c in reading.contrasts if c.setting is not None for end in (c.start, c.end)]
     if is_grouping(model, partner):  # a straight line has the same slope everywhere, so only a curve counts
         column, partner, visits = partner, column, [(b, a) for a, b in visits if reading.shape == "curve"]
     own = {group: model.kept.values[partner][model.kept.values[column] == group] for group, _ in set(visits)}
@@ -225,7 +198,7 @@ def _with_slopes(model: Fitted, column: str, reading: Reading) -> Reading:
     if any(v in model.design.levels or _has_corner(v) for v in variables):
         return reading
     moments = model.census.of(column)
-    points = np.array([reading.comparisons[0].start, *(comparison.end for comparison in reading.comparisons)])
+    points = np.array([reading.contrasts[0].start, *(contrast.end for contrast in reading.contrasts)])
     nudge = 1e-5 * np.minimum(moments.sd, np.where(points == 0, moments.sd, np.abs(points)))
     with np.errstate(all="ignore"):
         above, below = (model.rows_for([{column: value} for value in points + sign * nudge]) for sign in (1, -1))
@@ -238,7 +211,7 @@ def _with_slopes(model: Fitted, column: str, reading: Reading) -> Reading:
         places = grid[turning + 1] + (grid[1] - grid[0]) * (
             rises[turning] / (rises[turning] - rises[turning + 1]) - 0.5
         )
-    turns = tuple(zip(places.tolist(), (rises[turning] > 0).tolist(), strict=True))
+    turns = tuple(map(Turn, places.tolist(), (rises[turning] > 0).tolist()))
     return replace(reading, slopes=tuple(zip(points.tolist(), slopes, strict=True)), turns=turns)
 
 
@@ -246,10 +219,18 @@ def _has_corner(variable: Expression) -> bool:
     return any(is_condition(part) or getattr(part, "function", "") == "abs" for part in walk(variable))
 
 
-def intercept_is_within_data(model: Fitted) -> bool:
-    """Whether some real case is like the one whose terms are all zero."""
+def _intercept_role(model: Fitted) -> InterceptRole:
     if not model.formula.intercept:
-        return False
+        return "levels" if model.design.baselines else "forced"
+    if not model.formula.terms:
+        return "mean"
+    if not model.fit.is_estimable(np.eye(1, model.fit.width))[0]:
+        return "arbitrary"
+    return "within" if _zero_is_within_data(model) else "outside"
+
+
+def _zero_is_within_data(model: Fitted) -> bool:
+    """Whether some real case is like the one whose terms are all zero."""
     numeric = [v for v in model.formula.variables if v not in model.design.levels]
     columns = (evaluate(variable, model.kept.values, model.design.learnt) for variable in numeric)
     if not all(values.min() <= 0 <= values.max() for values in columns):

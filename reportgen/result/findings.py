@@ -1,26 +1,33 @@
-"""The kinds of thing that a report points out, with the facts behind each. Their wording is in sections/."""
+"""The kinds of thing that a report points out, with the facts behind each."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, get_args
 
-from reportgen.analysis.checking.robustness import Retest, SignFlip
-from reportgen.analysis.questions.answers import Change, Prediction
+from reportgen.result.checks import Retest
+from reportgen.result.readings import Change, Prediction
 
 Severity = Literal["error", "warning", "note"]
+BendRemedy = Literal["square", "higher power", "other form", "intercept", "row"]
 
 
 @dataclass(frozen=True)
 class Disagreement:
+    """Least squares and statsmodels differ by more than rounding."""
+
     code: ClassVar[str] = "cross_check"
 
 
 @dataclass(frozen=True)
 class PerfectFit:
+    """The residuals are no more than rounding."""
+
     code: ClassVar[str] = "perfect_fit"
 
 
 @dataclass(frozen=True)
 class Fragile:
+    """Some significant coefficients do not stay so under HC3 errors, or without a row."""
+
     code: ClassVar[str] = "fragile_conclusion"
     retests: tuple[Retest, ...]
     row: int | None
@@ -28,26 +35,36 @@ class Fragile:
 
 @dataclass(frozen=True)
 class InfluentialRow:
+    """One row moves an estimate far."""
+
     code: ClassVar[str] = "influential_row"
     row: int
     cooks_distance: float
     moved: Retest
+    times: int | None  # the whole factor by which it changes, if that is worth saying
 
 
 @dataclass(frozen=True)
 class Redundant:
+    """Columns that add nothing to those before them."""
+
     code: ClassVar[str] = "redundant_column"
-    positions: tuple[int, ...]
+    names: tuple[str, ...]
+    cause: Literal["overlap", "empty cells", "lone interaction"]
 
 
 @dataclass(frozen=True)
 class DroppedRows:
+    """A large share of the rows lacks a value."""
+
     code: ClassVar[str] = "rows_dropped"
     share: float
 
 
 @dataclass(frozen=True)
 class CodeAsNumber:
+    """A numeric predictor that seems to be a code."""
+
     code: ClassVar[str] = "code_as_number"
     column: str
     distinct: int
@@ -56,44 +73,62 @@ class CodeAsNumber:
 
 @dataclass(frozen=True)
 class Curvature:
+    """The residuals bend."""
+
     code: ClassVar[str] = "curvature"
     column: str | None  # the predictor whose square would help most
     gain: float
+    remedy: BendRemedy
 
 
 @dataclass(frozen=True)
 class Overfitting:
+    """Left-out rows are predicted much worse than the fitted ones."""
+
     code: ClassVar[str] = "overfitting"
+    ratio: float  # of the error on a left-out row to that on the fitted rows
 
 
 @dataclass(frozen=True)
 class Extrapolation:
+    """Requested cases that lie outside the data."""
+
     code: ClassVar[str] = "extrapolation"
     cases: tuple[Prediction | Change, ...]
 
 
 @dataclass(frozen=True)
 class UnequalSpread:
+    """The spread of the residuals varies."""
+
     code: ClassVar[str] = "unequal_spread"
     along: str | None  # a predictor, or None for the fitted values
     shape: Literal["rising", "falling", "U", "uneven"]
     ratio: float
+    is_missed_by_breusch_pagan: bool
 
 
 @dataclass(frozen=True)
 class Collinearity:
+    """Terms that the others largely predict."""
+
     code: ClassVar[str] = "collinearity"
-    terms: tuple[str, ...]  # the most inflated first
+    inflation: tuple[tuple[str, float], ...]  # terms with their VIFs, the largest first
 
 
 @dataclass(frozen=True)
 class SerialCorrelation:
+    """Residuals that are neighbours in time are alike."""
+
     code: ClassVar[str] = "serial_correlation"
     column: str
+    durbin_watson: float
 
 
 @dataclass(frozen=True)
 class PileUp:
+    """Many responses are exactly the largest or the smallest."""
+
     code: ClassVar[str] = "capped_response"
     column: str
     value: float
@@ -103,22 +138,36 @@ class PileUp:
 
 @dataclass(frozen=True)
 class ClusterAsPredictor:
+    """The column that defines the clusters has a coefficient for each."""
+
     code: ClassVar[str] = "cluster_as_predictor"
     column: str
 
 
 @dataclass(frozen=True)
 class FewClusters:
+    """Clustered errors rest on too few clusters."""
+
     code: ClassVar[str] = "few_clusters"
+    enough: int
 
 
 @dataclass(frozen=True)
 class HeavyTails:
+    """The residuals are far from normal."""
+
     code: ClassVar[str] = "heavy_tails"
+    skewness: float
+    excess_kurtosis: float
+    is_skewed: bool
+    has_many_rows: bool
+    may_yield_to_log: bool
 
 
 @dataclass(frozen=True)
 class Outlier:
+    """One residual is far larger than the rest."""
+
     code: ClassVar[str] = "outlier"
     row: int
     studentized: float
@@ -126,19 +175,30 @@ class Outlier:
 
 @dataclass(frozen=True)
 class DescentShort:
+    """Gradient descent did not converge."""
+
     code: ClassVar[str] = "gradient_descent"
 
 
 @dataclass(frozen=True)
 class SelfFitted:
+    """Rows of leverage 1."""
+
     code: ClassVar[str] = "leverage_one"
-    rows: tuple[int, ...]
+    rows: tuple[int, ...]  # those that are known by number
+    total: int
 
 
 @dataclass(frozen=True)
 class Flipped:
+    """A slope has one sign alone, and the other in the model."""
+
     code: ClassVar[str] = "sign_flip"
-    flip: SignFlip
+    term: str
+    simple: float
+    multiple: float
+    carriers: tuple[tuple[str, float], ...]  # the terms that turn the sign, with what each adds to the simple slope
+    rest: float | None  # what any others add
 
 
 # In order of rank: what can overturn a conclusion comes before what only blurs one.
@@ -169,13 +229,12 @@ Facts = (
 
 @dataclass(frozen=True)
 class Finding:
+    """Facts, with how much they matter."""
+
     facts: Facts
     severity: Severity
 
     @property
     def rank(self) -> tuple[int, int]:
-        return ("error", "warning", "note").index(self.severity), Facts.__args__.index(type(self.facts))
-
-
-def graded(facts: Facts, matters: bool) -> Finding:
-    return Finding(facts, "warning" if matters else "note")
+        """Sorts the most serious first."""
+        return get_args(Severity).index(self.severity), get_args(Facts).index(type(self.facts))

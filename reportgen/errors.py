@@ -10,13 +10,16 @@ KeyPath = tuple[str | int, ...]
 
 @dataclass(frozen=True)
 class Problem:
+    """One thing that is wrong with the input, with its place and its fix."""
+
     what: str
     fix: str = ""
     where: str = ""
     key: KeyPath = ()  # a place in the spec, turned into `where` by whoever knows the spec's lines
 
     def __str__(self) -> str:
-        return (f"{self.where}: " if self.where else "") + self.what + (f"\n  {self.fix}" if self.fix else "")
+        line = f"{self.where}: {self.what}" if self.where else self.what
+        return f"{line}\n  {self.fix}" if self.fix else line
 
 
 class Refusal(ValueError):
@@ -35,6 +38,7 @@ class WriteError(OSError):
 
 
 def refusal(what: str, fix: str = "", where: str = "") -> Refusal:
+    """A refusal with one problem."""
     return Refusal(Problem(what, fix, where))
 
 
@@ -55,6 +59,7 @@ class Problems:
 
     @contextmanager
     def at(self, *key: str | int) -> Iterator[None]:
+        """Like `at`, but records a refusal and goes on after the block."""
         try:
             with at(*key):
                 yield
@@ -62,6 +67,7 @@ class Problems:
             self.found += error.problems
 
     def raise_any(self) -> None:
+        """Raises all that was gathered as one refusal, if anything was."""
         if self.found:
             raise Refusal(*self.found)
 

@@ -24,5 +24,6 @@ SMALLEST_SCALE = 1e-60
 
 
 def enforce(count: int, limit: int, what: str, fix: str = "", where: str = "") -> None:
+    """Refuses a count of `what` that is over its limit."""
     if count > limit:
         raise refusal(f"There are more than {limit:,} {what}, which is the limit.", fix, where)

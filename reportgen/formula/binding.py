@@ -11,8 +11,11 @@ from reportgen.formula.terms import Formula, Term
 
 
 class TypedColumn(Protocol):
+    """What binding needs to know of a column."""
+
     @property
-    def is_category(self) -> bool: ...
+    def is_category(self) -> bool:
+        """Whether the column holds levels, and not numbers or dates."""
 
     def encode(self, text: str) -> float:
         """The number that stands for a typed value in this column."""
@@ -26,22 +29,29 @@ _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 
 
 def is_categorical(variable: Expression, columns: Columns) -> bool:
+    """Whether a variable is a column of levels, or a call that makes a category."""
     if isinstance(variable, Name):
         return columns[variable.column].is_category
-    return isinstance(variable, Call) and variable.function == "factor"
+    return ex.category_argument(variable) is not None
 
 
 def bind_term(term: Term, columns: Columns) -> Term:
-    def variable(expression: Expression) -> Expression:
-        if isinstance(expression, Call) and expression.function == "factor":
-            inner = expression.argument
-            return inner if is_categorical(inner, columns) else Call("factor", bind(inner, columns))
-        return expression if isinstance(expression, Name) else bind(expression, columns)
+    """A term with each of its variables bound, and none of them twice."""
+    return tuple(dict.fromkeys(_bind_variable(variable, columns) for variable in term))
 
-    return tuple(dict.fromkeys(map(variable, term)))
+
+def _bind_variable(variable: Expression, columns: Columns) -> Expression:
+    if isinstance(variable, Name):
+        return variable
+    if isinstance(variable, Call) and is_categorical(variable, columns):
+        if is_categorical(variable.argument, columns):
+            return variable.argument
+        return Call(variable.function, bind(variable.argument, columns))
+    return bind(variable, columns)
 
 
 def bind_formula(formula: Formula, columns: Columns) -> Formula:
+    """A formula with its response and its terms bound. A response that is a category is refused."""
     if is_categorical(formula.response, columns):
         name = ex.variable_name(formula.response)
         fix = f'Linear regression needs a numeric response. For the share of one level, write I({name} == "level") ~ ….'
@@ -51,7 +61,7 @@ def bind_formula(formula: Formula, columns: Columns) -> Formula:
 
 
 def bind(expression: Expression, columns: Columns) -> Expression:
-    """An expression that must be numeric throughout, apart from what it compares."""
+    """An expression with its typed levels and dates encoded. It must be numeric, apart from what it compares."""
     match expression:
         case Binary(operator, left, right) if operator in ex.COMPARISONS:
             if isinstance(right, Name) and not isinstance(left, Name) and _is_value_of(left, right, columns):

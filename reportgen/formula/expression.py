@@ -1,15 +1,18 @@
 """Arithmetic on columns: the tree, its spelling and its value."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from reportgen.arrays import Array, Values
+from reportgen.formula.transforms import TRANSFORMS, Parameters, Transform
 
 
 @dataclass(frozen=True)
 class Number:
+    """A number that is typed in an expression."""
+
     value: float
 
 
@@ -23,36 +26,32 @@ class Literal:
 
 @dataclass(frozen=True)
 class Name:
+    """A column of the data."""
+
     column: str
 
 
 @dataclass(frozen=True)
 class Call:
+    """A transform applied to its argument or, where `function` is "-", the argument's negative."""
+
     function: str
     argument: "Expression"
 
 
 @dataclass(frozen=True)
 class Binary:
+    """Arithmetic, a comparison, `and` or `or`, between two expressions."""
+
     operator: str
     left: "Expression"
     right: "Expression"
 
 
 Expression = Number | Literal | Name | Call | Binary
-# The centre and the divisor that each center() and scale() has learnt from the data.
-Learnt = Mapping[Call, tuple[float, float]]
+Learnt = Mapping[Call, Parameters]  # what each call of a transform that learns has taken from the rows
 
-FUNCTIONS: dict[str, Callable[[Array], Array]] = {
-    "log": np.log,
-    "log2": np.log2,
-    "log10": np.log10,
-    "log1p": np.log1p,
-    "sqrt": np.sqrt,
-    "exp": np.exp,
-    "abs": np.abs,
-}
-LEARNING = ("center", "scale")
+LEARNING = tuple(name for name, transform in TRANSFORMS.items() if transform.learn)
 COMPARISONS: dict[str, Callable[[Array, Array], Array]] = {
     "==": np.equal,
     "!=": np.not_equal,
@@ -82,19 +81,45 @@ def walk(expression: Expression) -> Iterator[Expression]:
     yield expression
 
 
+def _parts(expressions: Iterable[Expression | None]) -> Iterator[Expression]:
+    for expression in filter(None, expressions):
+        yield from walk(expression)
+
+
 def columns_in(*expressions: Expression | None) -> tuple[str, ...]:
-    parts = (part for expression in expressions if expression for part in walk(expression))
-    return tuple(dict.fromkeys(part.column for part in parts if isinstance(part, Name)))
+    """The distinct columns that these expressions use, in order of appearance."""
+    return tuple(dict.fromkeys(part.column for part in _parts(expressions) if isinstance(part, Name)))
 
 
 def is_condition(expression: Expression) -> bool:
+    """Whether an expression is true or false: a comparison, or several joined by `and` and `or`."""
     return isinstance(expression, Binary) and expression.operator not in _ARITHMETIC
 
 
-def spell(expression: Expression, leaf: Callable[[Expression], str | None] = lambda _: None, outer: int = 0) -> str:
-    """The expression as text. `leaf` may take over the spelling of any part, as another language needs."""
-    if (own := leaf(expression)) is not None:
-        return own
+def transform_of(expression: Expression) -> Transform | None:
+    """The transform that an expression is a call of, if it is one."""
+    return TRANSFORMS.get(expression.function) if isinstance(expression, Call) else None
+
+
+def category_argument(expression: Expression) -> Expression | None:
+    """The x of a call such as factor(x), which makes a category; None for any other expression."""
+    transform = transform_of(expression)
+    return expression.argument if isinstance(expression, Call) and transform and transform.makes_category else None
+
+
+def learning_calls(*expressions: Expression | None) -> list[Call]:
+    """The distinct calls, anywhere in these expressions, of transforms that learn from the rows."""
+    calls = (part for part in _parts(expressions) if isinstance(part, Call))
+    return list(dict.fromkeys(call for call in calls if (transform := transform_of(call)) and transform.learn))
+
+
+def left_rank(operator: str) -> int:
+    """How tightly what stands left of an operator must bind to need no brackets. A power groups from the right."""
+    return PRECEDENCE[operator] + 1 if operator == "^" else PRECEDENCE[operator]
+
+
+def spell(expression: Expression, outer: int = 0) -> str:
+    """The expression as text, in brackets if it binds less tightly than `outer`."""
     match expression:
         case Number(value):
             return f"{value:.15g}"
@@ -103,21 +128,21 @@ def spell(expression: Expression, leaf: Callable[[Expression], str | None] = lam
         case Name(column):
             return column
         case Call("-", argument):
-            text, rank = "-" + spell(argument, leaf, NEGATION), NEGATION
+            text, rank = "-" + spell(argument, NEGATION), NEGATION
         case Call(function, argument):
-            return f"{function}({spell(argument, leaf)})"
+            return f"{function}({spell(argument)})"
         case Binary(operator, left, right):
             rank = PRECEDENCE[operator]
             joint = operator if operator == "^" else f" {operator} "
-            text = spell(left, leaf, rank + (operator == "^")) + joint + spell(right, leaf, rank + 1)
+            text = spell(left, left_rank(operator)) + joint + spell(right, rank + 1)
     return f"({text})" if rank < outer else text
 
 
 def variable_name(expression: Expression) -> str:
     """How an expression is named as a term: bare where a formula would read it back, or else inside I()."""
+    if argument := category_argument(expression):
+        return variable_name(argument)
     match expression:
-        case Call("factor", argument):
-            return variable_name(argument)
         case Binary("^", _, Number()):
             return spell(expression)
         case Binary() | Call("-", _):
@@ -133,12 +158,12 @@ def evaluate(expression: Expression, values: Values, learnt: Learnt) -> Array:
                 return np.asarray(value)
             case Name(column):
                 return values[column]
+            case Call("-", argument):
+                return -evaluate(argument, values, learnt)
             case Call(function, argument):
-                inner = evaluate(argument, values, learnt)
-                if function in LEARNING:
-                    centre, divisor = learnt[expression]
-                    return (inner - centre) / divisor
-                return -inner if function == "-" else inner if function == "factor" else FUNCTIONS[function](inner)
+                transform = TRANSFORMS[function]
+                parameters = learnt[expression] if transform.learn else ()
+                return transform.compute(evaluate(argument, values, learnt), *parameters)
             case Binary(operator, left, right):
                 return _combine(operator, evaluate(left, values, learnt), evaluate(right, values, learnt))
 
@@ -150,5 +175,5 @@ def _combine(operator: str, left: Array, right: Array) -> Array:
     if operator in COMPARISONS:
         return np.where(unknown, np.nan, COMPARISONS[operator](left, right))
     # One side can settle `and` or `or` even when the other is missing.
-    settling = float(operator == "or")
+    settling = 1.0 if operator == "or" else 0.0
     return np.where((left == settling) | (right == settling), settling, np.where(unknown, np.nan, 1 - settling))

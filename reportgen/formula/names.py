@@ -17,10 +17,13 @@ def tidy(text: str) -> str:
 
 
 def fold(text: str) -> str:
+    """Text as it is compared: tidy, and without regard to case."""
     return tidy(text).casefold()
 
 
 class Names:
+    """A table's column names, which a user may type in any case and with stray spaces."""
+
     def __init__(self, columns: Sequence[str]) -> None:
         self.columns = tuple(columns)
         self._by_folded: dict[str, list[str]] = defaultdict(list)
@@ -31,6 +34,7 @@ class Names:
         return fold(typed) in self._by_folded
 
     def resolve(self, typed: str) -> str:
+        """The one column that a typed name means, or a refusal."""
         alike = self._by_folded.get(fold(typed), [])
         matches = [column for column in alike if column == tidy(typed)] or alike
         if not matches:

@@ -13,10 +13,13 @@ from reportgen.formula.tokens import Token, Tokens
 Term = tuple[Expression, ...]  # the variables that are multiplied together
 _Product = frozenset[Expression]
 _MOST_PRODUCTS = 100 * limits.COEFFICIENTS  # formed on the way, before duplicates are merged
+_RAW_ARGUMENT = (["raw", "==", "tru"], ["raw", "==", "t"])  # how the three tokens of poly's raw = TRUE start
 
 
 @dataclass(frozen=True)
 class Formula:
+    """A model's response and terms, with the text that they came from."""
+
     text: str
     response: Expression
     terms: tuple[Term, ...]
@@ -26,19 +29,22 @@ class Formula:
 
     @property
     def variables(self) -> tuple[Expression, ...]:
+        """The distinct expressions that the terms are made of."""
         return tuple(dict.fromkeys(variable for term in self.terms for variable in term))
 
     @property
     def predictors(self) -> tuple[str, ...]:
+        """The columns that the terms use."""
         return columns_in(*self.variables)
 
 
 def term_name(term: Term) -> str:
+    """A term as the report names it, such as log(area):garage."""
     return ":".join(map(variable_name, term))
 
 
 def parse_formula(text: str, names: Names, dot: Callable[[], Sequence[str]] = tuple) -> Formula:
-    """`dot` gives the columns that `.` may stand for; it is called only if the formula has one."""
+    """The formula in this text. `dot` gives the columns that `.` stands for, and is called only if needed."""
     if not set("~∼˜") & set(text):
         raise refusal(f"{quoted(text)} has no ~.", "A formula reads like price ~ area, with the response on the left.")
     tokens = Tokens(text, names)
@@ -54,6 +60,7 @@ def parse_formula(text: str, names: Names, dot: Callable[[], Sequence[str]] = tu
 
 
 def parse_terms(text: str, names: Names) -> tuple[Term, ...]:
+    """The terms in a text like the right side of a formula."""
     return _TermParser(Tokens(text, names), tuple).terms()
 
 
@@ -81,7 +88,7 @@ class _TermParser:
         while True:
             if self.tokens.next in (Token("number", "0"), Token("number", "1")):
                 self._adjustments += 1
-                self.intercept = (self.tokens.take().text == "1") == (sign == "+")
+                self.intercept = sign + self.tokens.take().text in ("+1", "-0")
             elif sign == "+":
                 total = _distinct(total + self._crossing())
             else:
@@ -171,9 +178,6 @@ class _TermParser:
     def _variable(self, variable: Expression) -> list[_Product]:
         self._order.setdefault(variable, len(self._order))
         return [frozenset([variable])]
-
-
-_RAW_ARGUMENT = (["raw", "==", "tru"], ["raw", "==", "t"])
 
 
 def _raised(base: Expression, power: float) -> Expression:

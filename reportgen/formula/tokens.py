@@ -7,15 +7,20 @@ from typing import Literal
 
 from reportgen import limits
 from reportgen.errors import Refusal, quoted, refusal
-from reportgen.formula.expression import FUNCTIONS, LEARNING
 from reportgen.formula.names import Names, tidy
+from reportgen.formula.transforms import function_name
 
-Kind = Literal["name", "number", "text", "function", "symbol", "word", "end"]
-KNOWN_FUNCTIONS = (*FUNCTIONS, *LEARNING, "I", "factor", "poly")
-_FUNCTION_ALIASES = {"C": "factor", "as.factor": "factor", "ln": "log", "centre": "center"} | {
-    f"np.{name}": name for name in FUNCTIONS
-}
-_SYMBOL_ALIASES = {"**": "^", "−": "-", "–": "-", "×": "*", "∼": "~", "˜": "~", "=": "==", "<>": "!=", "≠": "!="} | {
+TokenKind = Literal["name", "number", "text", "function", "symbol", "word", "end"]
+_SYMBOL_ALIASES = {
+    "**": "^",
+    "−": "-",
+    "–": "-",
+    "×": "*",
+    "∼": "~",
+    "˜": "~",
+    "=": "==",
+    "<>": "!=",
+    "≠": "!=",
     "≤": "<=",
     "≥": ">=",
     "&": "and",
@@ -23,6 +28,7 @@ _SYMBOL_ALIASES = {"**": "^", "−": "-", "–": "-", "×": "*", "∼": "~", "˜
     "|": "or",
     "||": "or",
 }
+_SUPERSCRIPTS = {"²": "2", "³": "3"}
 _TOKEN = re.compile(
     r"""`(?P<name>[^`]*)`
     | (?P<text>"[^"]*"|'[^']*'|“[^”]*”|‘[^’]*’|\d{4}-\d\d-\d\d\b)
@@ -36,7 +42,9 @@ _TOKEN = re.compile(
 
 @dataclass(frozen=True)
 class Token:
-    kind: Kind
+    """One name, number or sign. A `name` is a column's, a `word` is any other, and `text` was in quotes."""
+
+    kind: TokenKind
     text: str
 
 
@@ -54,9 +62,11 @@ class Tokens:
 
     @property
     def next(self) -> Token:
+        """The token at the cursor, which stays where it is."""
         return self._tokens[self.position] if self.position < len(self._tokens) else Token("end", "")
 
     def take(self) -> Token:
+        """The token at the cursor, which moves past it."""
         token = self.next
         self.position += 1
         if token.kind == "symbol" and token.text in ("(", ")"):
@@ -65,30 +75,35 @@ class Tokens:
         return token
 
     def accept(self, *symbols: str) -> str | None:
+        """Takes the next token if it is one of these symbols, and returns its text."""
         return self.take().text if self.next.kind == "symbol" and self.next.text in symbols else None
 
     def expect(self, symbol: str) -> None:
+        """Takes this symbol, or refuses the formula."""
         if not self.accept(symbol):
             raise self.unexpected(quoted(symbol))
 
     def expect_end(self) -> None:
+        """Refuses the formula if any tokens are left."""
         if self.next.kind != "end":
             raise self.unexpected("a sign such as + or the end")
 
     def take_words(self) -> str:
-        """An unknown name, which may have spaces in it."""
+        """Takes a run of words as one name, which may have spaces in it."""
         words = [self.take().text]
         while self.next.kind in ("word", "name"):
             words.append(self.take().text)
         return " ".join(words)
 
     def column(self) -> str:
+        """Takes a typed name, and returns the column that it means."""
         typed = self.take_words()
         if typed not in self.names and typed.endswith(" in"):
             raise refusal("There is no `in`.", 'Join comparisons, as in kind == "a" or kind == "b".')
         return self.names.resolve(typed)
 
     def unexpected(self, wanted: str) -> Refusal:
+        """The refusal for finding the next token where `wanted` should be."""
         found = "nothing" if self.next.kind == "end" else quoted(self.next.text)
         after = f" after {quoted(self._tokens[self.position - 1].text)}" if self.position else ""
         return refusal(f"Expected {wanted}{after}, but found {found}.", "A formula reads like price ~ area + log(age).")
@@ -107,15 +122,15 @@ def _scan(text: str, names: Names) -> Iterator[Token]:
         elif kind in ("word", "function") and typed.casefold() in ("and", "or"):
             yield Token("symbol", typed.casefold())
         elif kind == "function":
-            yield Token("function", _FUNCTION_ALIASES.get(typed, "I" if typed in "iI" else typed.lower()))
+            yield Token("function", "I" if typed in ("i", "I") else function_name(typed))
         elif kind == "symbol":
             yield Token("symbol", _SYMBOL_ALIASES.get(typed, typed))
         elif kind == "name":
             yield Token("name", typed[1:-1])
         elif kind == "text":
             yield Token("text", typed if typed[0].isdigit() else typed[1:-1])
-        elif kind == "word" and typed[-1] in "²³" and typed[:-1] in names:
-            yield from (Token("name", typed[:-1]), Token("symbol", "^"), Token("number", "23"[typed[-1] == "³"]))
+        elif kind == "word" and typed[-1] in _SUPERSCRIPTS and typed[:-1] in names:
+            yield from (Token("name", typed[:-1]), Token("symbol", "^"), Token("number", _SUPERSCRIPTS[typed[-1]]))
         else:
             yield Token("number" if kind == "number" else "word", typed)
         position += len(typed)

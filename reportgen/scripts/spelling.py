@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.formula.design import DesignColumn, Level
 from reportgen.formula.expression import (
-    FUNCTIONS,
-    LEARNING,
     PRECEDENCE,
     Binary,
     Call,
@@ -16,8 +14,12 @@ from reportgen.formula.expression import (
     Literal,
     Name,
     Number,
+    category_argument,
     is_condition,
+    left_rank,
+    transform_of,
 )
+from reportgen.formula.transforms import TRANSFORMS, Transform
 from reportgen.scripts.recipe import Recipe
 from reportgen.scripts.text import literal, numeral
 
@@ -33,6 +35,11 @@ class Language:
     factor: str  # from the values
     ordered_factor: str  # from the values and the levels
 
+    def call(self, transform: Transform, *arguments: str) -> str:
+        """A transform as code, from the code of its argument and of what it has learnt."""
+        spelling = transform.python if self.power == "**" else transform.r
+        return spelling.format(*arguments) if isinstance(spelling, str) else spelling(*arguments)
+
 
 @dataclass(frozen=True)
 class Speller:
@@ -44,7 +51,9 @@ class Speller:
     column: str = "{}"  # how a column is named, from its identifier
 
     def spell(self, expression: Expression) -> str:
-        """The expression as code. A condition gives truth values."""
+        """The expression as code. A condition gives truth values, and a category the numbers that are its levels."""
+        if values := category_argument(expression):
+            return self.number(values)
         match expression:
             case Number(value) | Literal(_, value):
                 return numeral(value)
@@ -52,20 +61,24 @@ class Speller:
                 return self.column.format(self.recipe.identifiers[name])
             case Call("-", argument):
                 return f"-{self._operand(argument, PRECEDENCE['^'])}"
-            case Call(function, argument) if function in LEARNING:
-                centre, divisor = self.learnt[expression]
-                centred = Binary("-", argument, Number(centre))
-                return self.spell(centred if divisor == 1 else Binary("/", centred, Number(divisor)))
-            case Call("factor", argument):
-                return self.number(argument)
-            case Call(function, argument):
-                return f"{self.language.function.format(function)}({self.number(argument)})"
+            case Call():
+                return self._call(expression)
             case Binary():
                 return self._binary(expression)
 
     def number(self, expression: Expression) -> str:
         """The expression as code that gives numbers: to NumPy, the sum of two truths is a truth."""
         return f"1 * ({self.spell(expression)})" if is_condition(expression) else self.spell(expression)
+
+    def _call(self, call: Call) -> str:
+        transform = TRANSFORMS[call.function]
+        parameters = self.learnt[call] if transform.learn else ()
+        if transform.operator:
+            argument = self._operand(call.argument, left_rank(transform.operator))
+        else:
+            argument = self.number(call.argument)
+        numbers = (self._operand(Number(parameter), PRECEDENCE["^"]) for parameter in parameters)
+        return self.language.call(transform, argument, *numbers)
 
     def _binary(self, expression: Binary) -> str:
         operator, left, right = expression.operator, expression.left, expression.right
@@ -78,10 +91,8 @@ class Speller:
             return f" {_LOGICAL[operator]} ".join(sides)
         if isinstance(left, Name) and isinstance(right, Literal):
             return f"{self.spell(left)} {operator} {self.recipe.value(left.column, right)}"
-        rank = PRECEDENCE[operator]
-        if operator == "^":
-            return self._operand(left, rank + 1) + self.language.power + self._operand(right, rank + 1)
-        return f"{self._operand(left, rank)} {operator} {self._operand(right, rank + 1)}"
+        joint = self.language.power if operator == "^" else f" {operator} "
+        return self._operand(left, left_rank(operator)) + joint + self._operand(right, PRECEDENCE[operator] + 1)
 
     def _operand(self, expression: Expression, weakest: int) -> str:
         """In brackets unless it binds at least as tightly as `weakest`."""
@@ -89,7 +100,8 @@ class Speller:
         if isinstance(expression, Binary):
             is_loose = is_condition(expression) or PRECEDENCE[expression.operator] < weakest
         else:
-            is_loose = text.startswith("-") or (isinstance(expression, Call) and expression.function in LEARNING)
+            transform = transform_of(expression)
+            is_loose = text.startswith("-") or bool(transform and transform.operator)
         return f"({text})" if is_loose else text
 
     def formula(self, model: Fitted, column_by_column: bool) -> list[str]:
@@ -103,15 +115,16 @@ class Speller:
         return [f"{self._measurement(model.formula.response)} ~ {first}", *others]
 
     def _measurement(self, variable: Expression) -> str:
-        stands_bare = isinstance(variable, Name) or (isinstance(variable, Call) and variable.function in FUNCTIONS)
+        transform = transform_of(variable)
+        stands_bare = isinstance(variable, Name) or (transform and not transform.operator)
         return self.spell(variable) if stands_bare else f"I({self.number(variable)})"
 
     def _variable(self, variable: Expression, levels: Mapping[Expression, tuple[Level, ...]]) -> str:
-        if variable not in levels or isinstance(variable, Name):
+        if variable not in levels or not isinstance(variable, Call):
             return self._measurement(variable)
         values = [level.value for level in levels[variable]]
         if values == sorted(values):
-            return self.language.factor.format(self.spell(variable))
+            return self._call(variable)
         return self.language.ordered_factor.format(self.spell(variable), ", ".join(map(numeral, values)))
 
     def _design_column(self, coefficient: DesignColumn) -> str:

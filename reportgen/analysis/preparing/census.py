@@ -1,8 +1,8 @@
 """A pass before the fit: counts the rows, finds the levels and ranges, and refuses what cannot be fitted."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial, reduce
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from reportgen import limits
 from reportgen.analysis.preparing.missing_codes import refuse_missing_codes
 from reportgen.analysis.preparing.moments import Moments, value_counts
-from reportgen.analysis.preparing.selection import Selection, filtered, priority
+from reportgen.analysis.preparing.selection import LeftOut, Selection, filtered, priority
 from reportgen.arrays import Array
 from reportgen.data.column import Column
 from reportgen.data.dataset import Dataset, Frame
@@ -19,21 +19,43 @@ from reportgen.formula import expression as ex
 from reportgen.formula.binding import is_categorical
 from reportgen.formula.design import Design, Level
 from reportgen.formula.expression import Call, Expression, Learnt, Name, evaluate
+from reportgen.formula.transforms import TRANSFORMS, general_advice
+
+
+@dataclass(frozen=True)
+class Fault:
+    """The rows in which an expression has no usable value."""
+
+    count: int
+    first_row: int
+    first_input: float  # what the expression was given in that row
+
+    @staticmethod
+    def of(is_bad: Array, used: Frame, inputs: Array) -> "Fault":
+        """From a mask over the used rows, which marks at least one."""
+        first = is_bad.argmax()
+        return Fault(int(is_bad.sum()), int(used.rows[first]), float(inputs[first]))
+
+    def place(self, source: str) -> str:
+        """The rows in words, given the name of the input."""
+        more = f" and {self.count - 1:,} more" if self.count > 1 else ""
+        return f"in row {self.first_row}{more}, where {source} is {self.first_input:g}"
 
 
 @dataclass(frozen=True)
 class Census:
+    """What is known of a model's rows before it is fitted. `n` counts those that it uses."""
+
     n: int
-    left_out: Counter[str | tuple[str]]
+    left_out: LeftOut
     moments: Mapping[Expression, Moments]  # of each column that is used, and of the response
     level_counts: Mapping[Expression, Counter[float]]
     signature: int  # equal for equal sets of rows
-    faults: Mapping[Expression, tuple[int, int, float]] = field(default_factory=dict)  # count, first row, its input
+    undefined: Mapping[Expression, Fault]  # the parts of expressions that have no value, or too large a one
+    negative_weights: Mapping[Expression, Fault]
 
     def merge(self, later: "Census") -> "Census":
-        faults = dict(self.faults)
-        for part, (count, row, value) in later.faults.items():
-            faults[part] = (count + faults[part][0], *faults[part][1:]) if part in faults else (count, row, value)
+        """The census of these rows and those of a later chunk."""
         levels = {variable: counts + later.level_counts[variable] for variable, counts in self.level_counts.items()}
         return Census(
             self.n + later.n,
@@ -41,27 +63,37 @@ class Census:
             {key: moments + later.moments[key] for key, moments in self.moments.items()},
             _within_limit(levels),
             (self.signature + later.signature) % 2**64,
-            faults,
+            _merge_faults(self.undefined, later.undefined),
+            _merge_faults(self.negative_weights, later.negative_weights),
         )
 
     def of(self, column: str) -> Moments:
+        """The moments of a column over the used rows."""
         return self.moments[Name(column)]
 
     @property
     def missing_by_column(self) -> dict[str, int]:
-        return {key[0]: count for key, count in self.left_out.most_common() if isinstance(key, tuple)}
+        """How many rows lack each column that some row lacks, the most first."""
+        return dict(self.left_out.missing_in.most_common())
+
+
+def _merge_faults(earlier: Mapping[Expression, Fault], later: Mapping[Expression, Fault]) -> dict[Expression, Fault]:
+    faults = dict(earlier)
+    for part, fault in later.items():
+        faults[part] = replace(earlier[part], count=earlier[part].count + fault.count) if part in earlier else fault
+    return faults
 
 
 def take_census(dataset: Dataset, selection: Selection) -> tuple[Design, Census]:
+    """A model's design, with the levels and parameters that its rows give, and the census of those rows."""
     formula = selection.formula
     learnt = _learn(dataset, selection)
     categorical = [variable for variable in formula.variables if is_categorical(variable, dataset.columns)]
     count = partial(_count, selection, learnt, categorical)
     census = reduce(Census.merge, dataset.map(selection.columns, count, "Checking the rows"))
-    measured = [
-        name for name in selection.columns if dataset.columns[name].kind == "number" and name != selection.cluster
-    ]
-    ranges = {name: census.of(name) for name in measured if Call("factor", Name(name)) not in categorical}
+    labels = {selection.cluster, *(inner.column for inner in map(_levels_from, categorical) if isinstance(inner, Name))}
+    numeric = (name for name in selection.columns if dataset.columns[name].kind == "number")
+    ranges = {name: census.of(name) for name in numeric if name not in labels}
     refuse_missing_codes(dataset, ranges, partial(selection.rows, learnt=learnt), selection.columns)
     _refuse_faults(census, selection)
     levels = {variable: levels_of(variable, census.level_counts[variable], dataset.columns) for variable in categorical}
@@ -76,40 +108,50 @@ def take_census(dataset: Dataset, selection: Selection) -> tuple[Design, Census]
     return design, census
 
 
-def _learning_calls(selection: Selection) -> list[Call]:
-    roots = (selection.formula.response, *selection.formula.variables, selection.weights)
-    parts = (part for root in roots if root for part in ex.walk(root))
-    return list(dict.fromkeys(part for part in parts if isinstance(part, Call) and part.function in ex.LEARNING))
+def _levels_from(category: Expression) -> Expression:
+    return ex.category_argument(category) or category
+
+
+def _computed(selection: Selection) -> list[Expression]:
+    """Every expression that the fit needs the values of."""
+    formula = selection.formula
+    return list(filter(None, (formula.response, *formula.variables, selection.weights)))
 
 
 def argument_moments(calls: Sequence[Call], condition: Expression | None, frame: Frame) -> list[Moments]:
-    """Of what each call of center() or scale() is given, in the rows that meet the condition."""
+    """The moments of each call's argument, over the rows that meet the condition."""
     values = filtered(frame, condition, {}).values
     return [Moments.of(evaluate(call.argument, values, {})) for call in calls]
 
 
 def as_learnt(calls: Sequence[Call], moments: Sequence[Moments]) -> Learnt:
-    """The centre and the divisor of each call."""
-    pairs = zip(calls, moments, strict=True)
-    return {call: (found.mean, (found.sd or 1.0) if call.function == "scale" else 1.0) for call, found in pairs}
+    """What each call learns from the moments of its argument."""
+    learnt = {}
+    for call, found in zip(calls, moments, strict=True):
+        if learn := TRANSFORMS[call.function].learn:
+            learnt[call] = learn(found)
+    return learnt
 
 
 def _learn(dataset: Dataset, selection: Selection) -> Learnt:
-    if not (calls := _learning_calls(selection)):
+    if not (calls := ex.learning_calls(*_computed(selection))):
         return {}
     chunks = dataset.map(selection.columns, partial(argument_moments, calls, selection.filter), "Finding the means")
     return as_learnt(calls, [sum(parts, Moments()) for parts in zip(*chunks, strict=True)])
 
 
 def _count(selection: Selection, learnt: Learnt, categorical: list[Expression], frame: Frame) -> Census:
-    left_out: Counter[str | tuple[str]] = Counter()
-    used = selection.rows(frame, learnt, left_out)
+    used, left_out = selection.sift(frame, learnt)
     formula = selection.formula
-    faults = {}
-    for root in (formula.response, *formula.variables, selection.weights):
-        for part, bad, inputs in _faults(root, root is selection.weights, used, learnt) if root else ():
-            faults[part] = (int(bad.sum()), int(used.rows[bad.argmax()]), float(inputs[bad.argmax()]))
-            break
+    undefined, negative_weights = {}, {}
+    for root in _computed(selection):
+        if found := _innermost_fault(root, used, learnt):
+            part, fault = found
+            undefined[part] = fault
+        elif root is selection.weights:
+            weights = evaluate(root, used.values, learnt)
+            if (weights < 0).any():
+                negative_weights[root] = Fault.of(weights < 0, used, weights)
     measured = {*map(Name, selection.columns), formula.response, selection.weights or formula.response}
     return Census(
         len(used),
@@ -117,26 +159,26 @@ def _count(selection: Selection, learnt: Learnt, categorical: list[Expression], 
         {key: Moments.of(evaluate(key, used.values, learnt)) for key in measured},
         _within_limit({variable: value_counts(evaluate(variable, used.values, learnt)) for variable in categorical}),
         int((priority(used.rows, 0) * 2**53).astype(np.uint64).sum()),
-        faults,
+        undefined,
+        negative_weights,
     )
 
 
-def _faults(
-    root: Expression, is_weight: bool, used: Frame, learnt: Learnt
-) -> Iterator[tuple[Expression, Array, Array]]:
-    """The parts that have no usable value in some rows, innermost first, with those rows and the parts' inputs."""
+def _innermost_fault(root: Expression, used: Frame, learnt: Learnt) -> tuple[Expression, Fault] | None:
+    """The part that is to blame, if an expression has no usable value in some rows."""
 
     def value(part: Expression) -> Array:
         return np.broadcast_to(evaluate(part, used.values, learnt), len(used))
 
-    if not isinstance(root, Name) and not (np.abs(value(root)) <= limits.LARGEST_VALUE).all():
-        for part in ex.walk(root):
-            if (
-                bad := ~np.isfinite(value(part)) | ((part is root) & (np.abs(value(part)) > limits.LARGEST_VALUE))
-            ).any():
-                yield part, bad, value(_input_of(part))
-    if is_weight and (bad := value(root) < 0).any():
-        yield Call("weights", root), bad, value(root)
+    if isinstance(root, Name) or (np.abs(value(root)) <= limits.LARGEST_VALUE).all():
+        return None
+    for part in ex.walk(root):
+        is_bad = ~np.isfinite(value(part))
+        if part is root:
+            is_bad |= np.abs(value(part)) > limits.LARGEST_VALUE
+        if is_bad.any():
+            return part, Fault.of(is_bad, used, value(_input_of(part)))
+    return None
 
 
 def _input_of(part: Expression) -> Expression:
@@ -155,30 +197,30 @@ def _refuse_faults(census: Census, selection: Selection) -> None:
     if not census.n:
         raise refusal("No rows are left to fit." + _why_dropped(census), "Check the filter and the columns.")
     problems = []
-    for part, (count, row, value) in census.faults.items():
-        source = ex.spell(_input_of(part))
-        rows = f"in row {row}" + (f" and {count - 1:,} more" if count > 1 else "") + f", where {source} is {value:g}"
-        if part == Call("weights", selection.weights or part):
-            problems.append(Problem(f"The weight is negative {rows}.", "Weights must be zero or more."))
-            continue
-        is_log = isinstance(part, Call) and part.function.startswith("log")
-        fix = f"Leave such rows out with `filter: {source} > 0`" + (f", or use log1p({source})." if value == 0 else ".")
-        fix = fix if is_log else "Leave such rows out with a `filter`, or change the term or its unit."
-        problems.append(Problem(f"{ex.spell(part)} is undefined or too large {rows}.", fix))
+    for part, fault in census.undefined.items():
+        source, transform = ex.spell(_input_of(part)), ex.transform_of(part)
+        advice = transform.advice if transform else general_advice
+        what = f"{ex.spell(part)} is undefined or too large {fault.place(source)}."
+        problems.append(Problem(what, advice(source, fault.first_input)))
+    for weights, fault in census.negative_weights.items():
+        what = f"The weight is negative {fault.place(ex.spell(weights))}."
+        problems.append(Problem(what, "Weights must be zero or more."))
     if problems:
         raise Refusal(*problems)
 
 
 def _why_dropped(census: Census) -> str:
     reasons = [f"{count:,} lack {quoted(name)}" for name, count in list(census.missing_by_column.items())[:5]]
-    reasons += [f"{census.left_out['filter']:,} fail the filter"] * bool(census.left_out["filter"])
-    reasons += [f"{census.left_out['weight']:,} have weight zero"] * bool(census.left_out["weight"])
+    if census.left_out.filter:
+        reasons.append(f"{census.left_out.filter:,} fail the filter")
+    if census.left_out.weight:
+        reasons.append(f"{census.left_out.weight:,} have weight zero")
     return f" Of the rows in the data, {', '.join(reasons)}." if reasons else ""
 
 
 def levels_of(variable: Expression, counts: Counter[float], columns: Mapping[str, Column]) -> tuple[Level, ...]:
     """The levels that occur, the reference first. A single level is refused."""
-    inner = variable.argument if isinstance(variable, Call) else variable
+    inner = _levels_from(variable)
     column = columns[inner.column] if isinstance(inner, Name) else None
     levels = [Level(value, column.show(value) if column else f"{value:.15g}") for value in sorted(counts)]
     name = quoted(ex.variable_name(variable))
@@ -190,5 +232,6 @@ def levels_of(variable: Expression, counts: Counter[float], columns: Mapping[str
         if not reference:
             fix = suggestion(column.reference, [level.label for level in levels], "levels")
             raise refusal(f"The reference level {quoted(column.reference)} is not in the rows that use {name}.", fix)
-        levels.sort(key=lambda level: level != reference)
+        levels.remove(reference)
+        levels.insert(0, reference)
     return tuple(levels)

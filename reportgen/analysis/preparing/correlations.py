@@ -13,7 +13,7 @@ _BLOCK_CELLS = 60_000  # a block of this size stays in the processor's cache
 
 @dataclass(frozen=True)
 class PairSums:
-    """For some leading columns (down) against all columns (across), over the rows in which both have a value."""
+    """Sums for some leading columns (down) against all columns (across), over the rows that have both."""
 
     counts: Array
     sums: Array  # two layers: of the leading column of each pair, and of the other
@@ -30,7 +30,7 @@ class PairSums:
 
     @property
     def correlations(self) -> Array:
-        """NaN for a pair in which one is constant."""
+        """Pearson's r for each pair, or NaN where one of the two is constant."""
         with np.errstate(all="ignore"):
             scatter = self.squares - self.sums * self.sums / self.counts
             spreads = np.sqrt(np.where(scatter > 1e-14 * self.squares, scatter, np.nan))
@@ -38,7 +38,7 @@ class PairSums:
 
 
 def pair_sums(means: Mapping[str, float], leading: int, frame: Frame) -> PairSums:
-    """Of the columns that `means` names, taken about those means so that an offset costs no digits."""
+    """A chunk's sums for the columns that `means` names, about those means so that an offset costs no digits."""
     size = max(_BLOCK_CELLS // len(means), 1_000)
     columns = [frame.values[name] for name in means]
     centres = list(means.values())

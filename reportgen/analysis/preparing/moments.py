@@ -11,6 +11,8 @@ from reportgen.arrays import Array
 
 @dataclass(frozen=True)
 class Moments:
+    """The count, mean, sum of squares and range of some values. They add."""
+
     n: int = 0
     mean: float = math.nan
     squares: float = 0.0  # about the mean
@@ -19,7 +21,7 @@ class Moments:
 
     @staticmethod
     def of(values: Array) -> "Moments":
-        """Values that are not finite do not count."""
+        """The moments of those values that are finite."""
         with np.errstate(all="ignore"):
             if not math.isfinite(total := float(values.sum())):
                 values = values[np.isfinite(values)]
@@ -39,12 +41,15 @@ class Moments:
 
     @property
     def sd(self) -> float:
+        """The sample standard deviation, which is NaN for fewer than two values."""
         return math.sqrt(self.squares / (self.n - 1)) if self.n > 1 else math.nan
 
     def contains(self, value: float) -> bool:
+        """Whether a value is within the range."""
         return self.low <= value <= self.high
 
 
 def value_counts(values: Array) -> Counter[float]:
+    """How often each value occurs, apart from NaN."""
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     return Counter(dict(zip(distinct.tolist(), counts.tolist(), strict=True)))

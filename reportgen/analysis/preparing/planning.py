@@ -26,6 +26,8 @@ from reportgen.workers import Runner
 
 @dataclass(frozen=True)
 class ModelPlan:
+    """One model, parsed and bound to the data, with the columns that its `.` could not use."""
+
     name: str
     spec: ModelSpec
     selection: Selection
@@ -34,6 +36,8 @@ class ModelPlan:
 
 @dataclass(frozen=True)
 class Plan:
+    """A spec tied to its data: all that is needed to start fitting."""
+
     spec: Spec
     source: Source
     table: RawTable  # without its pieces
@@ -44,9 +48,10 @@ class Plan:
 
 
 def make_plan(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Plan:
+    """Reads the data that a spec needs and binds its models, or refuses with every problem at once."""
     formulas = " ".join(model.formula for model in spec.models)
     declared = {fold(name): column for name, column in spec.columns.items()}
-    header = tuple(spec.header or ()) or None
+    header = tuple(spec.header) if spec.header else None
     hints = Hints(header, formulas[: limits.SPEC_BYTES // 10], spec.sheet, spec.encoding, declared)
     table = read_table(source, hints, scratch)
     names = Names(table.names)
@@ -120,7 +125,9 @@ def _bound(expression: Expression | None, dataset: Dataset) -> Expression | None
 
 
 def check_usable(dataset: Dataset, names: Sequence[str]) -> None:
-    if problems := [problem for name in names if (problem := dataset.columns[name].problem)]:
+    """Refuses those of these columns that could not be read."""
+    problems = [problem for name in names if (problem := dataset.columns[name].problem)]
+    if problems:
         raise Refusal(*problems)
 
 

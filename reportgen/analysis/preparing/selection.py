@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 
 import numpy as np
@@ -18,7 +18,30 @@ _MOST_DESIGN_CELLS = 2_000_000  # at once; a factor with many levels makes a des
 
 
 @dataclass(frozen=True)
+class LeftOut:
+    """How many rows a model does not use, each under the first reason that applies. They add."""
+
+    filter: int = 0  # fail the filter
+    missing: int = 0  # lack a value
+    weight: int = 0  # have weight zero
+    missing_in: Counter[str] = field(default_factory=Counter)  # by column; a row may lack several
+
+    def __add__(self, other: "LeftOut") -> "LeftOut":
+        return LeftOut(
+            self.filter + other.filter,
+            self.missing + other.missing,
+            self.weight + other.weight,
+            self.missing_in + other.missing_in,
+        )
+
+    def __getitem__(self, reason: str) -> int:
+        return int(getattr(self, reason))
+
+
+@dataclass(frozen=True)
 class Selection:
+    """What a model takes from the data: its formula, the filter, the weights and the column of clusters."""
+
     formula: Formula
     filter: Expression | None
     weights: Expression | None
@@ -32,25 +55,33 @@ class Selection:
 
     @property
     def columns(self) -> tuple[str, ...]:
+        """Every column that must be read: the needed ones, and the filter's."""
         return tuple(dict.fromkeys(self.needed + columns_in(self.filter)))
 
-    def rows(self, frame: Frame, learnt: Learnt, tally: Counter[str | tuple[str]] | None = None) -> Frame:
-        """`tally` counts the rows that are left out, by reason and by (column,)."""
-        tally = Counter() if tally is None else tally
+    def rows(self, frame: Frame, learnt: Learnt) -> Frame:
+        """The rows of a chunk that the model uses."""
+        return self.sift(frame, learnt)[0]
+
+    def sift(self, frame: Frame, learnt: Learnt) -> tuple[Frame, LeftOut]:
+        """The rows of a chunk that the model uses, and a count of the others."""
+        missing_in: Counter[str] = Counter()
         passed = filtered(frame, self.filter, learnt)
         incomplete = np.zeros(len(passed), dtype=bool)
         for name in self.needed:
             missing = np.isnan(passed.values[name])
             if missing.any():
                 incomplete |= missing
-                tally[name,] += int(missing.sum())
+                missing_in[name] = int(missing.sum())
         used = complete = passed.take(~incomplete)
         if self.weights:
             used = complete.take(evaluate(self.weights, complete.values, learnt) != 0)
-        tally.update(
-            filter=len(frame) - len(passed), missing=len(passed) - len(complete), weight=len(complete) - len(used)
+        left_out = LeftOut(
+            filter=len(frame) - len(passed),
+            missing=len(passed) - len(complete),
+            weight=len(complete) - len(used),
+            missing_in=missing_in,
         )
-        return used
+        return used, left_out
 
 
 @dataclass(frozen=True)
@@ -96,6 +127,7 @@ class Encoding:
 
 
 def filtered(frame: Frame, condition: Expression | None, learnt: Learnt) -> Frame:
+    """The rows that meet a condition, or all of them if there is none."""
     return frame.take(evaluate(condition, frame.values, learnt) == 1) if condition else frame
 
 

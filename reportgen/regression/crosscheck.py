@@ -17,7 +17,7 @@ _SAFETY = 100  # over the first-order bound on rounding error
 
 @dataclass(frozen=True)
 class Reference:
-    """statsmodels' answer, for the kept columns and in the data's units."""
+    """statsmodels' answer, for the estimated columns and in the data's units."""
 
     estimates: Array
     std_errors: Array
@@ -25,6 +25,8 @@ class Reference:
 
 @dataclass(frozen=True)
 class CrossCheck:
+    """How closely statsmodels' answer and ours agree, and how closely they must."""
+
     agrees: bool
     rows: int
     statsmodels: Array
@@ -34,27 +36,28 @@ class CrossCheck:
 
     @property
     def fewest_digits(self) -> float:
+        """The agreeing digits of the coefficient that agrees least."""
         return float(np.nanmin(self.digits))
 
 
 def fit_with_statsmodels(system: System, estimated: Array) -> Reference:
-    """It gets a centred and scaled design, as its own answer on timestamps or powers of a year is wrong."""
+    """statsmodels' fit, to a centred and scaled design: on raw timestamps or powers of a year it is wrong."""
     from statsmodels.regression.linear_model import OLS, WLS
 
     x = system.x[:, estimated]
-    centres = np.average(x, axis=0, weights=system.weights) * system.intercept
-    centres[0] = 0
+    centres, level = np.zeros(len(estimated)), 0.0
+    if system.intercept:
+        centres[1:] = np.average(x, axis=0, weights=system.weights)[1:]
+        level = np.average(system.y, weights=system.weights)
     x -= centres
     scales = np.sqrt(np.average(x * x, axis=0, weights=system.weights))
     x /= scales
-    level = np.average(system.y, weights=system.weights) * system.intercept
     y = system.y - level
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        model = (
-            OLS(y, x, hasconst=system.intercept)
-            if system.weights is None
-            else (WLS(y, x, system.weights, hasconst=system.intercept))
-        )
+        if system.weights is None:
+            model = OLS(y, x, hasconst=system.intercept)
+        else:
+            model = WLS(y, x, system.weights, hasconst=system.intercept)
         result = model.fit()
         to_units = np.diag(1 / scales)
         to_units[0] -= centres / scales
@@ -65,7 +68,7 @@ def fit_with_statsmodels(system: System, estimated: Array) -> Reference:
 
 
 def rounding_bounds(fit: Fit) -> Array:
-    """How far rounding can move each kept coefficient in a sound solver (Wedin's bound, with a margin)."""
+    """How far rounding can move each estimated coefficient in a sound solver (Wedin's bound, with a margin)."""
     lengths = np.linalg.norm(fit.r, axis=0)
     to_units = np.diag(1 / lengths)
     to_units[0] -= fit.shift[fit.estimated] / lengths
@@ -77,7 +80,7 @@ def rounding_bounds(fit: Fit) -> Array:
 
 
 def agreeing_digits(fit: Fit, other: Array) -> Array:
-    """Per kept coefficient. One that is zero to within rounding is judged against its column's scale."""
+    """The digits that each estimate shares with `other`. One that is about zero is judged on its column's scale."""
     scale = math.sqrt(fit.tss) / np.linalg.norm(fit.r, axis=0)
     size = np.where(np.abs(fit.coefficients) > 1e-9 * scale, np.abs(fit.coefficients), scale)
     return _digits(np.abs(other - fit.coefficients) / size)
@@ -88,14 +91,15 @@ def _digits(relative_error: Array) -> Array:
 
 
 def compare(fit: Fit, reference: Reference, is_minimum: bool) -> CrossCheck:
-    """`is_minimum` is the check on all rows, which matters when `fit` is of a sample."""
+    """Our fit held against statsmodels'. `is_minimum` is the check on all rows, for a `fit` that is of a sample."""
     bounds = rounding_bounds(fit)
     agrees = is_minimum and bool(np.all(np.abs(reference.estimates - fit.coefficients) <= bounds))
     error_digits = math.nan
     if not fit.is_perfect:
         errors = Inference(fit, 0.95).std_errors(np.eye(fit.width)[fit.estimated])
         gap = float(np.max(np.abs(reference.std_errors / errors - 1)))
-        agrees &= gap <= _SAFETY * EPSILON * fit.condition * (1 + math.sqrt(fit.n) / 100 + math.sqrt(fit.tss / fit.rss))
+        allowed = _SAFETY * EPSILON * fit.condition * (1 + math.sqrt(fit.n) / 100 + math.sqrt(fit.tss / fit.rss))
+        agrees = agrees and gap <= allowed
         error_digits = float(_digits(np.array(gap)))
     return CrossCheck(
         agrees,

@@ -34,19 +34,24 @@ class Batches:
 
     @staticmethod
     def of(surface: Surface, system: System, size: int, seed: int | None) -> "Batches":
+        """The rows of a system, in the coordinates of a surface."""
         weights = np.ones(len(system)) if system.weights is None else system.weights / surface.mean_weight
         return Batches(surface.inputs(system), system.y, weights, size, seed)
 
     @property
     def per_pass(self) -> int:
+        """How many updates it takes to use every row once."""
         return math.ceil(len(self.y) / self.size)
 
     def orders(self) -> Iterator[Array]:
+        """The order of the rows in each pass, without end."""
         random = np.random.default_rng(self.seed)
         while True:
             yield np.arange(len(self.y)) if self.seed is None else random.permutation(len(self.y))
 
     def gradients(self, scale: float) -> Callable[[Array], Array]:
+        """A function that gives the gradient at some weights, on the next batch each time that it is called."""
+
         def batches() -> Iterator[tuple[Array, Array, Array]]:
             for order in self.orders():
                 inputs, y = self.inputs[order], self.y[order]
@@ -66,13 +71,16 @@ class Batches:
         return gradient
 
     def safe_rate(self, scale: float) -> float:
-        """No update can move away from its own rows' best weights at a rate below this."""
+        """The rate below which no update can move away from its own rows' best weights."""
         lengths = self.weights * np.sum(self.inputs**2, axis=1)
-        return 1 / (scale * longest) if (longest := float(lengths.max())) else math.inf
+        longest = float(lengths.max())
+        return 1 / (scale * longest) if longest else math.inf
 
 
 @dataclass(frozen=True)
 class Schedule:
+    """The settings of one run of descent."""
+
     rate: float
     momentum: float
     start: Array
@@ -84,6 +92,8 @@ class Schedule:
 
 @dataclass(frozen=True)
 class Trajectory:
+    """What one run of descent did: its path, its losses and how it ended."""
+
     schedule: Schedule
     status: Status
     steps: Array  # the points of the path that were recorded
@@ -94,10 +104,12 @@ class Trajectory:
 
     @property
     def step_count(self) -> int:
+        """The number of the last step that was recorded."""
         return int(self.steps[-1])
 
 
 def descend(surface: Surface, schedule: Schedule) -> Trajectory:
+    """Runs gradient descent until it converges, runs away or has taken all its steps."""
     gradient = schedule.batches.gradients(surface.scale) if schedule.batches else surface.gradient
     round_length = schedule.batches.per_pass if schedule.batches else 1
     judge = _Judge(surface)
@@ -105,7 +117,8 @@ def descend(surface: Surface, schedule: Schedule) -> Trajectory:
     steps, path, losses = [0], [weights], [float(surface.loss(weights))]
     ceiling = _RUNAWAY * max(losses[0], float(surface.loss(np.zeros_like(weights))))
     textbook, previous_loss = None, losses[0]
-    converged, abandoned, checkpoint = judge.has_converged(weights, 0), False, 1
+    converged, abandoned = judge.has_converged(weights, 0), False
+    checkpoint = 1  # the next step to record and to judge
     with np.errstate(over="ignore", invalid="ignore"):
         for step in range(1, schedule.steps + 1):
             move = gradient(weights) * (-schedule.rate / (1 + schedule.decay * (step - 1)))
@@ -130,8 +143,11 @@ def descend(surface: Surface, schedule: Schedule) -> Trajectory:
                 break
             if step > 20_000:
                 announce(f"Gradient descent, step {step:,}")
-    status: Status = "diverged" if abandoned or _is_diverging(surface, schedule, losses) else "stopped"
-    status = "converged" if converged else status
+    status: Status = "stopped"
+    if converged:
+        status = "converged"
+    elif abandoned or _is_diverging(surface, schedule, losses):
+        status = "diverged"
     return Trajectory(schedule, status, np.array(steps), np.array(path), np.array(losses), abandoned, textbook)
 
 

@@ -10,7 +10,7 @@ from reportgen.regression.distributions import chi_squared_test, f_test, normal_
 from reportgen.regression.factor import System
 from reportgen.regression.fit import Fit
 from reportgen.regression.normality import MOST_FOR_SHAPIRO_WILK, shapiro_wilk
-from reportgen.regression.residuals import ResidualSums, RowMeasures
+from reportgen.regression.residuals import ResidualSums, RowMeasures, Totals
 from reportgen.result.estimates import Test
 
 _WHITE_WORK = 3e9  # rows times squared columns
@@ -20,6 +20,8 @@ _TILT_EVIDENCE = 0.001
 
 @dataclass(frozen=True)
 class Diagnostics:
+    """The tests of a fit's assumptions, and the shape of its residuals. A perfect fit has none."""
+
     breusch_pagan: Test = Test()  # noqa: RUF009
     white: Test = Test()  # noqa: RUF009
     shapiro_wilk: Test = Test()  # noqa: RUF009
@@ -37,19 +39,21 @@ class Diagnostics:
 
 
 def diagnose(fit: Fit, sums: ResidualSums, kept: System, measures: RowMeasures, priority: Array) -> Diagnostics:
-    """`kept` are rows drawn at random, and `priority` ranks them at random for a test that takes only so many."""
+    """A fit's diagnostics. `kept` are random rows, which `priority` ranks for a test that takes only so many."""
     if fit.is_perfect:
         return Diagnostics()
     residuals = measures.residuals / fit.sigma
     white, on_fitted = _white(fit, kept, measures)
+    skewness, excess_kurtosis = _shape(sums.totals.moments / fit.n)
     return Diagnostics(
-        _breusch_pagan(fit, sums),
-        white,
-        shapiro_wilk(residuals[np.argsort(priority)[:MOST_FOR_SHAPIRO_WILK]]),
-        _reset(fit, sums),
-        sums.totals["steps"] / fit.rss,
-        on_fitted,
-        *_shape(sums.totals["moments"] / fit.n),
+        breusch_pagan=_breusch_pagan(fit, sums.totals),
+        white=white,
+        shapiro_wilk=shapiro_wilk(residuals[np.argsort(priority)[:MOST_FOR_SHAPIRO_WILK]]),
+        reset=_reset(fit, sums.totals),
+        durbin_watson=sums.squared_steps / fit.rss,
+        white_on_fitted=on_fitted,
+        skewness=skewness,
+        excess_kurtosis=excess_kurtosis,
     )
 
 
@@ -71,47 +75,48 @@ def _explained(gram: Array, cross: Array, scale: Array, tolerance: float = 1e-11
     return float(np.sum((cross / lengths @ vectors[:, real]) ** 2 / eigenvalues[real])), int(real.sum())
 
 
-def _variance_test(n: int, gram: Array, sums: Array, cross: Array, response: Array) -> Test:
-    """n·R² of the squared residuals on some columns and a constant; `response` has their sum and sum of squares."""
-    total = response[1] - response[0] ** 2 / n
-    explained, rank = _explained(gram - np.outer(sums, sums) / n, cross - sums * response[0] / n, np.diag(gram))
+def _variance_test(n: int, gram: Array, sums: Array, cross: Array, response_sum: float, squares: float) -> Test:
+    """n·R² of a response on some columns and a constant. `squares` is the response's sum of squares."""
+    total = squares - response_sum**2 / n
+    explained, rank = _explained(gram - np.outer(sums, sums) / n, cross - sums * response_sum / n, np.diag(gram))
     return chi_squared_test(n * explained / total, rank) if total > 1e-12 * n and rank < n - 1 else Test()
 
 
-def _breusch_pagan(fit: Fit, sums: ResidualSums) -> Test:
-    totals = sums.totals
-    gram = totals.get("basis_gram", np.eye(fit.rank))
-    return _variance_test(fit.n, gram, totals["basis"], totals["basis_squares"], totals["squares"])
+def _breusch_pagan(fit: Fit, totals: Totals) -> Test:
+    gram = np.eye(fit.rank) if totals.basis_gram is None else totals.basis_gram
+    return _variance_test(fit.n, gram, totals.basis, totals.basis_by_response, totals.response, totals.response_squares)
 
 
-def _reset(fit: Fit, sums: ResidualSums) -> Test:
-    powers, along = sums.totals["powers"], sums.totals["q_powers"]
-    left = powers - along @ along.T
+def _reset(fit: Fit, totals: Totals) -> Test:
     if fit.r_squared < 1e-12:
         return Test()
-    explained, rank = _explained(left[:2, :2], left[:2, 2], np.diag(powers)[:2], 1e-13)
+    along = np.vstack([totals.powers_by_q, totals.q_residuals])
+    within_model = along @ along.T
+    gram, cross = totals.powers_gram - within_model[:-1, :-1], totals.powers_by_residuals - within_model[:-1, -1]
+    explained, rank = _explained(gram, cross, np.diag(totals.powers_gram), 1e-13)
     rest = max(fit.rss - explained, 1e-16 * fit.rss)
     return f_test(explained / rank / (rest / (fit.df - rank)), rank, fit.df - rank) if 0 < rank < fit.df else Test()
 
 
 def _white(fit: Fit, kept: System, measures: RowMeasures) -> tuple[Test, bool]:
-    slopes = fit.rank - fit.intercept
+    slopes = len(fit.slopes)
     count = slopes * (slopes + 3) // 2
     on_fitted = slopes > 1 and (count > min(_MOST_WHITE_COLUMNS, len(kept) - 2) or len(kept) * count**2 > _WHITE_WORK)
     if on_fitted:
         columns = measures.fitted[:, None] - fit.shift[-1]
     else:
         # Products of an orthonormal basis span the same space as products of the columns, and are better behaved.
-        columns = (fit.working(kept.x) @ fit.inverse)[:, fit.intercept :]
+        columns = (fit.working(kept.x) @ fit.inverse)[:, fit.first_slope :]
     columns = np.asfortranarray(columns / np.maximum(np.abs(columns).max(axis=0, initial=0), 1e-300))
     left, right = np.triu_indices(columns.shape[1])
     squares = (measures.residuals / fit.sigma) ** 2
-    gram = np.zeros((columns.shape[1] + len(left) + 2,) * 2)
+    size = 2 + columns.shape[1] + len(left)  # a constant and the response, then the columns and their products
+    gram = np.zeros((size, size))
     for start in range(0, len(kept), 2048):
         part = columns[start : start + 2048].T
         stacked = np.vstack([np.ones(part.shape[1]), squares[start : start + 2048], part, part[left] * part[right]])
         gram += stacked @ stacked.T
-    return _variance_test(len(kept), gram[2:, 2:], gram[0, 2:], gram[1, 2:], gram[:2, 1]), on_fitted
+    return _variance_test(len(kept), gram[2:, 2:], gram[0, 2:], gram[1, 2:], gram[0, 1], gram[1, 1]), on_fitted
 
 
 def _beyond_the_model(fit: Fit, kept: System, measures: RowMeasures, columns: Array) -> tuple[Array, Array, Array]:
@@ -177,5 +182,5 @@ def spread_trend(fit: Fit, measures: RowMeasures, along: Array) -> float:
     ordered = np.sort(along)
     ranks = (np.searchsorted(ordered, along) + np.searchsorted(ordered, along, "right")) / len(along) - 1
     columns = np.array([ranks, ranks * ranks])
-    sums = np.array([heights.sum(), heights @ heights])
-    return _variance_test(len(along), columns @ columns.T, columns.sum(axis=1), columns @ heights, sums).p_value
+    gram, sums, cross = columns @ columns.T, columns.sum(axis=1), columns @ heights
+    return _variance_test(len(along), gram, sums, cross, heights.sum(), heights @ heights).p_value

@@ -1,6 +1,6 @@
 """The triangular QR factor of the data: a small summary that merges, and from which every fit follows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
@@ -24,13 +24,21 @@ class System:
         return len(self.y)
 
     @property
+    def predictors(self) -> Array:
+        """The columns of x, less the intercept's."""
+        return self.x[:, 1:] if self.intercept else self.x
+
+    @property
     def root_weights(self) -> Array:
+        """The square root of each row's weight, which is 1 if there are none."""
         return np.ones(len(self)) if self.weights is None else np.sqrt(self.weights)
 
     def take(self, rows: Array | slice) -> "System":
+        """The system of some of the rows."""
         return System(self.x[rows], self.y[rows], None if self.weights is None else self.weights[rows], self.intercept)
 
     def blocks(self) -> Iterator[slice]:
+        """Runs of rows that are small enough to work on in the processor's cache."""
         size = max(_BLOCK_CELLS // (self.x.shape[1] + 2), 8 * self.x.shape[1])
         return (slice(start, start + size) for start in range(0, len(self), size))
 
@@ -47,16 +55,17 @@ class QrFactor:
 
     @staticmethod
     def of(system: System) -> "QrFactor":
-        width = system.x.shape[1] - system.intercept + 2
+        """The factor of a system's rows, shifted by their means."""
+        width = system.predictors.shape[1] + 2
         shift = np.zeros(width)
         if len(system):
-            columns = (*system.x.T[system.intercept :], system.y)
+            columns = (*system.predictors.T, system.y)
             shift[1:] = [np.average(column, weights=system.weights) for column in columns]
         parts = [np.zeros((width, width))]
         for rows in system.blocks():
             block = system.take(rows)
             stacked = np.ones((len(block), width), order="F")
-            np.subtract(block.x[:, system.intercept :], shift[1:-1], out=stacked[:, 1:-1])
+            np.subtract(block.predictors, shift[1:-1], out=stacked[:, 1:-1])
             stacked[:, -1] = block.y - shift[-1]
             if block.weights is not None:
                 stacked *= block.root_weights[:, None]
@@ -71,10 +80,12 @@ class QrFactor:
         return QrFactor(np.zeros((width, width)), np.zeros(width), intercept, 0, 0.0)
 
     @staticmethod
-    def merged(factors: Iterator["QrFactor"] | Sequence["QrFactor"]) -> "QrFactor":
+    def merged(factors: Iterable["QrFactor"]) -> "QrFactor":
+        """The factor of the rows of all these factors, of which there is at least one."""
         return reduce(QrFactor.merge, factors)
 
     def merge(self, other: "QrFactor") -> "QrFactor":
+        """The factor of these rows and the other's together."""
         if not (self.n and other.n):
             return self if self.n else other
         shift = self.shift + (other.shift - self.shift) * (other.weight / (self.weight + other.weight))
@@ -82,13 +93,15 @@ class QrFactor:
         return QrFactor(r, shift, self.intercept, self.n + other.n, self.log_weights + other.log_weights)
 
     def shifted_to(self, shift: Array) -> Array:
+        """What r would be with another shift."""
         r = self.r.copy()
         r[0] += r[0, 0] * (self.shift - shift)
         return r
 
     def select(self, columns: Sequence[int], intercept: bool) -> "QrFactor":
         """The factor of a model with only these columns of x, not counting the intercept's."""
-        chosen = [0, *(column + (not self.intercept) for column in columns), len(self.r) - 1]
+        offset = 0 if self.intercept else 1  # r always starts with a column of ones
+        chosen = [0, *(column + offset for column in columns), len(self.r) - 1]
         return QrFactor(triangle(self.r[:, chosen]), self.shift[chosen], intercept, self.n, self.log_weights)
 
     def squared_error(self, columns: Array, coefficients: Array, origin: Array) -> float:
@@ -102,11 +115,12 @@ class QrFactor:
 
     @property
     def weight(self) -> float:
+        """The sum of the rows' weights."""
         return float(self.r[0, 0] ** 2)
 
     @property
     def means(self) -> Array:
-        """Of the columns of x and then of y."""
+        """The weighted means of the columns of x, and then of y."""
         means = self.shift + self.r[0] / self.r[0, 0]
         return means if self.intercept else means[1:]
 
@@ -129,4 +143,5 @@ def merge_each(earlier: Sequence[QrFactor], later: Sequence[QrFactor]) -> list[Q
 
 
 def triangle(matrix: Array) -> Array:
+    """The R of a matrix's QR factorisation."""
     return np.asarray(np.linalg.qr(matrix, mode="r"))

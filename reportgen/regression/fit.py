@@ -21,101 +21,123 @@ _ERROR_WORTH_REFINING = 1e-11
 
 @dataclass(frozen=True)
 class Fit:
-    """Works on Z = x[:, estimated] − shift, in which the intercept is the fitted value at the means."""
+    """A least-squares fit. It works on Z = x[:, estimated] − shift, whose intercept is the fit at the means."""
 
     factor: QrFactor
     estimated: Array  # the columns that get an estimate
-    aliases: Array  # the redundant columns of Z, each as a combination of the kept ones
+    aliases: Array  # the redundant columns of Z, each as a combination of the estimated ones
     r: Array
     inverse: Array
     theta: Array  # the coefficients of Z, for y − its shift
-    coefficients: Array  # of the kept columns, in the data's units
+    coefficients: Array  # of the estimated columns, in the data's units
     rss: float
 
     @property
     def n(self) -> int:
+        """The number of rows."""
         return self.factor.n
 
     @property
     def intercept(self) -> bool:
+        """Whether the model has an intercept, which is then the first column."""
         return self.factor.intercept
 
     @property
     def rank(self) -> int:
+        """The number of estimated coefficients."""
         return len(self.estimated)
+
+    @property
+    def first_slope(self) -> int:
+        """The position of the first column that is not the intercept's."""
+        return 1 if self.intercept else 0
 
     @property
     def slopes(self) -> Array:
         """The estimated columns, less the intercept's."""
-        return self.estimated[1:] if self.intercept else self.estimated
+        return self.estimated[self.first_slope :]
 
     @property
     def df(self) -> int:
+        """The residual degrees of freedom."""
         return self.n - self.rank
 
     @cached_property
     def shift(self) -> Array:
+        """What is taken off each column of x, and then off y. It is zero without an intercept."""
         return self.factor.working()[1]
 
     @property
     def width(self) -> int:
+        """The number of columns of x, with the redundant ones."""
         return len(self.shift) - 1
 
     @cached_property
     def redundant(self) -> Array:
+        """The columns that get no estimate, since earlier ones explain them."""
         return np.setdiff1d(np.arange(self.width), self.estimated)
 
-    def spread(self, kept_values: Array) -> Array:
-        """Values for the kept columns, with NaN put in for the redundant ones."""
+    def spread(self, of_estimated: Array) -> Array:
+        """Values for the estimated columns, with NaN put in for the redundant ones."""
         values = np.full(self.width, np.nan)
-        values[self.estimated] = kept_values
+        values[self.estimated] = of_estimated
         return values
 
     @property
     def estimates(self) -> Array:
+        """A coefficient for every column of x, with NaN for the redundant ones."""
         return self.spread(self.coefficients)
 
     @cached_property
     def tss(self) -> float:
-        """About the mean or, with no intercept, about zero."""
-        return float(np.sum(self.factor.working()[0][self.intercept :, -1] ** 2))
+        """The total sum of squares: about the mean or, with no intercept, about zero."""
+        return float(np.sum(self.factor.working()[0][self.first_slope :, -1] ** 2))
 
     @cached_property
     def is_perfect(self) -> bool:
-        """The residuals are no larger than the rounding of the data."""
+        """Whether the residuals are no larger than the rounding of the data."""
         sizes = _uncentred_norms(self.factor)
         rounding = 8 * EPSILON * (sizes[-1] + np.abs(self.coefficients) @ sizes[self.estimated])
         return self.df == 0 or (math.sqrt(self.rss) <= rounding and self.rss <= 1e-16 * self.tss)
 
     @property
     def sigma(self) -> float:
-        return math.nan if not self.df else 0.0 if self.is_perfect else math.sqrt(self.rss / self.df)
+        """The residual standard error."""
+        if not self.df:
+            return math.nan
+        return 0.0 if self.is_perfect else math.sqrt(self.rss / self.df)
 
     @property
     def r_squared(self) -> float:
-        return max(0.0, 1 - self.rss / self.tss) if self.rank > self.intercept else 0.0
+        """The share of the total sum of squares that the fit explains."""
+        return max(0.0, 1 - self.rss / self.tss) if len(self.slopes) else 0.0
 
     @property
     def adjusted_r_squared(self) -> float:
-        return 1 - (1 - self.r_squared) * (self.n - self.intercept) / self.df if self.df else math.nan
+        """R² with each sum of squares divided by its degrees of freedom."""
+        total_df = self.n - 1 if self.intercept else self.n
+        return 1 - (1 - self.r_squared) * total_df / self.df if self.df else math.nan
 
     @property
     def log_likelihood(self) -> float:
+        """The log-likelihood under normal errors, which a perfect fit does not have."""
         if self.is_perfect:
             return math.nan
         return (self.factor.log_weights - self.n * (math.log(2 * math.pi * self.rss / self.n) + 1)) / 2
 
     @property
     def aic(self) -> float:
+        """Akaike's criterion. The error variance counts as a parameter, as in R."""
         return 2 * (self.rank + 1) - 2 * self.log_likelihood
 
     @property
     def bic(self) -> float:
+        """Schwarz's Bayesian criterion. The error variance counts as a parameter, as in R."""
         return math.log(self.n) * (self.rank + 1) - 2 * self.log_likelihood
 
     @cached_property
     def condition(self) -> float:
-        """Of Z with its columns scaled to one length."""
+        """The condition number of Z, with its columns scaled to one length."""
         return float(np.linalg.cond(self.r / np.linalg.norm(self.r, axis=0)))
 
     def shifted(self, rows: Array) -> Array:
@@ -123,15 +145,17 @@ class Fit:
         return (rows.T - self.shift[:-1, None] * rows[:, 0]).T if self.intercept else rows
 
     def working(self, rows: Array) -> Array:
+        """Rows of the design, or contrasts between them, as rows of Z."""
         shifted = self.shifted(rows)
         return shifted if self.rank == self.width else shifted[:, self.estimated]
 
     def predict(self, rows: Array) -> Array:
+        """The fitted value of each row of the design, or of each contrast between rows."""
         return self.working(rows) @ self.theta + rows[:, 0] * self.shift[-1]
 
     @cached_property
     def mean_residual(self) -> float:
-        """Weighted. Only a model with no intercept can leave one."""
+        """The weighted mean of the residuals, which is zero if there is an intercept."""
         means = self.factor.means
         return 0.0 if self.intercept else float(means[-1] - means[self.estimated] @ self.theta)
 
@@ -148,6 +172,7 @@ class Fit:
 
 
 def solve(factor: QrFactor) -> Fit:
+    """The least-squares fit to a factor's rows, without its redundant columns."""
     matrix, shift = factor.working()
     estimated = _independent_columns(matrix[:, :-1], _uncentred_norms(factor))
     redundant = np.setdiff1d(np.arange(matrix.shape[1] - 1), estimated)
@@ -188,21 +213,26 @@ def _independent_columns(matrix: Array, sizes: Array) -> Array:
 
 
 def refine(fit: Fit, sums_at: Callable[[Array], ExactSums]) -> Fit:
-    """Correct by b += (RᵀR)⁻¹Xᵀr with exact sums, where that is cheap or where digits are at risk."""
+    """The fit corrected by b += (RᵀR)⁻¹Xᵀr with exact sums, where that is cheap or where digits are at risk."""
     noise = math.sqrt(fit.rss / max(fit.tss - fit.rss, EPSILON * fit.tss))
     at_risk = EPSILON * fit.condition * (1 + fit.condition * min(noise, 1e3)) > _ERROR_WORTH_REFINING
     if not (at_risk or fit.n * fit.width <= _CHEAP_TO_REFINE or noise < 1e-6):
         return fit
-    for _ in range(1 + (fit.condition > 1e3) + (fit.condition > 1e8)):
+    for _ in range(_rounds_of_refinement(fit.condition)):
         fit = _corrected(fit, sums_at(np.nan_to_num(fit.estimates)))
     return fit
 
 
+def _rounds_of_refinement(condition: float) -> int:
+    if condition > 1e8:
+        return 3
+    return 2 if condition > 1e3 else 1
+
+
 def _corrected(fit: Fit, sums: ExactSums) -> Fit:
     shift = [Fraction(value) for value in fit.shift[fit.estimated]]
-    gradient = [
-        sums.gradient[column] - mean * sums.gradient[0] for column, mean in zip(fit.estimated, shift, strict=True)
-    ]
+    pairs = zip(fit.estimated, shift, strict=True)
+    gradient = [sums.gradient[column] - mean * sums.gradient[0] for column, mean in pairs]
     projected = fit.inverse.T @ np.array(gradient, dtype=float)
     step = fit.inverse @ projected
     theta, coefficients = fit.coefficients + step, fit.coefficients + step

@@ -18,7 +18,10 @@ _ONLY_ROUNDING = 1e-6  # a robust error this far below the classical one
 
 @dataclass(frozen=True)
 class Inference:
-    """The covariance of θ is R⁻¹·meat·R⁻ᵀ. Kept apart, the factors lose half as many digits as their product."""
+    """A fit's standard errors, intervals and tests, under one kind of errors.
+
+    The covariance of θ is R⁻¹·meat·R⁻ᵀ. Held apart, the factors lose half as many digits as their product.
+    """
 
     fit: Fit
     confidence: float
@@ -29,6 +32,7 @@ class Inference:
         return self.fit.working(rows) @ self.fit.inverse
 
     def std_errors(self, rows: Array) -> Array:
+        """The standard error of each contrast, or NaN where the residuals cannot give one."""
         directions = self._directions(rows)
         lengths = np.linalg.norm(directions, axis=1)
         if self.meat is None or self.fit.is_perfect:
@@ -41,10 +45,12 @@ class Inference:
         return errors
 
     def contrasts(self, rows: Array) -> list[Estimate]:
+        """The estimate of each contrast, with its test and its interval; NaN if it is not estimable."""
         return self._estimates(np.where(self.fit.is_estimable(rows), self.fit.predict(rows), np.nan), rows)
 
     @cached_property
     def coefficients(self) -> list[Estimate]:
+        """The estimate of each column's coefficient, with its test and its interval."""
         return self._estimates(self.fit.estimates, np.eye(self.fit.width))
 
     def _estimates(self, values: Array, rows: Array) -> list[Estimate]:
@@ -65,7 +71,7 @@ class Inference:
         return self.test_contrasts(np.eye(self.fit.width)[np.intersect1d(columns, self.fit.estimated).astype(int)])
 
     def test_contrasts(self, rows: Array) -> Test:
-        """The rows are estimable and linearly independent."""
+        """The F test that all these contrasts are zero. They are estimable and linearly independent."""
         fit = self.fit
         if not len(rows) or fit.is_perfect or np.isnan(self.std_errors(rows)).any():
             return Test(df=len(rows), df_residual=fit.df)
@@ -77,7 +83,7 @@ class Inference:
         return f_test(effects @ np.linalg.solve(meat, effects) / len(rows), len(rows), fit.df)
 
     def test_span(self, rows: Array) -> Test:
-        """That all these contrasts are zero. Some may repeat others, or not be estimable."""
+        """The F test that all these contrasts are zero. Some may repeat others, or not be estimable."""
         rows = rows[np.isfinite(rows).all(axis=1)]
         rows = rows[self.fit.is_estimable(rows)]
         mixtures, sizes, _ = np.linalg.svd(self._directions(rows), full_matrices=False)
@@ -85,11 +91,14 @@ class Inference:
 
     @property
     def overall_test(self) -> Test:
-        return self.joint_test(range(self.fit.intercept, self.fit.width))
+        """The F test that every slope is zero."""
+        return self.joint_test(range(self.fit.first_slope, self.fit.width))
 
 
 @dataclass(frozen=True)
 class AnovaRow:
+    """One term's sequential sum of squares, with its F test."""
+
     term: str
     sum_of_squares: float
     test: Test
@@ -109,27 +118,29 @@ def anova(fit: Fit, terms: Mapping[str, Sequence[int]]) -> list[AnovaRow]:
 
 def variance_inflation(fit: Fit, terms: Mapping[str, Sequence[int]]) -> dict[str, float]:
     """Fox and Monette's generalised VIF. Without an intercept it is uncentred, as in R's car."""
-    first = int(fit.intercept)
-    r, inverse, kept = fit.r[first:, first:], fit.inverse[first:, first:], fit.estimated[first:]
-    inflation = {}
+    first = fit.first_slope
+    r, inverse = fit.r[first:, first:], fit.inverse[first:, first:]
+    inflation = dict.fromkeys(terms, math.nan)
     for term, columns in terms.items():
-        own = np.isin(kept, columns)
-        logs = (
-            sum(np.log(np.abs(np.diag(triangle(part)))).sum() for part in (r[:, own], inverse[own].T))
-            if own.any()
-            else np.nan
-        )
-        inflation[term] = math.exp(min(2 * logs, 700)) if own.any() else math.nan
+        own = np.isin(fit.slopes, columns)
+        if own.any():
+            logs = _log_volume(r[:, own]) + _log_volume(inverse[own].T)
+            inflation[term] = math.exp(min(2 * logs, 700))
     return inflation
+
+
+def _log_volume(columns: Array) -> float:
+    return float(np.log(np.abs(np.diag(triangle(columns)))).sum())
 
 
 def standardised(fit: Fit) -> Array:
     """Each slope in standard deviations of the response per standard deviation of its column."""
     spreads = np.linalg.norm(fit.factor.centred, axis=0)
-    return np.where(np.arange(fit.width) >= fit.intercept, fit.estimates * spreads[:-1] / spreads[-1], np.nan)
+    return np.where(np.arange(fit.width) >= fit.first_slope, fit.estimates * spreads[:-1] / spreads[-1], np.nan)
 
 
 def simple_fit(factor: QrFactor, columns: Sequence[int]) -> Fit:
+    """The fit of only these columns and an intercept."""
     return solve(factor.select(columns, intercept=True))
 
 
@@ -141,5 +152,6 @@ def slope_split(fit: Fit, column: int) -> Array:
 
 
 def nested_test(reduced: Fit, full: Fit) -> Test:
+    """The F test of a model against a fuller one on the same rows."""
     df = reduced.df - full.df
     return f_test((reduced.rss - full.rss) / max(df, 1) / (full.sigma**2 or math.nan), df, full.df)

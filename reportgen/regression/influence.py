@@ -9,7 +9,7 @@ from reportgen.regression.fit import Fit
 
 
 def without_row(fit: Fit, q: Array, residual: float) -> Fit:
-    """`q` is the row's row of Q, its leverage is below 1, and `residual` is weighted."""
+    """The fit to all rows but one, given its row of Q and its weighted residual. Its leverage is below 1."""
     slack = 1 - q @ q
     step = fit.inverse @ q * (-residual / slack)
     coefficients = fit.coefficients + step

@@ -22,7 +22,7 @@ class Partition(ABC):
     bits: np.random.PCG64  # only copies of it are drawn from
 
     def labels(self, start: int, stop: int) -> Array:
-        """Those of the rows at these positions, of which there is at least one."""
+        """The labels of the rows at these positions, of which there is at least one."""
         blocks = range(start // _BLOCK_ROWS, (stop - 1) // _BLOCK_ROWS + 1)
         skipped = blocks.start * _BLOCK_ROWS
         return np.concatenate([self._shuffled(block) for block in blocks])[start - skipped : stop - skipped]

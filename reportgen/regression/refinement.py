@@ -24,6 +24,7 @@ class ExactSums:
 
 
 def exact_sums(estimates: Array, system: System) -> ExactSums:
+    """The sums over a system's residuals at these estimates, which have a zero for each redundant column."""
     total = ExactSums((Fraction(0),) * len(estimates), Fraction(0))
     for rows in system.blocks():
         block = system.take(rows)

@@ -12,7 +12,7 @@ from reportgen.regression.factor import QrFactor, System, triangle
 
 @dataclass(frozen=True)
 class Surface:
-    """loss(w) = scale·(‖a·w − target‖² + floor), with one weight per kept column (x − centre) / spread."""
+    """loss(w) = scale·(‖a·w − target‖² + floor), with one weight per estimated column (x − centre) / spread."""
 
     a: Array
     target: Array
@@ -25,14 +25,14 @@ class Surface:
 
     @staticmethod
     def of(factor: QrFactor, estimated: Array, standardise: bool, scale: float) -> "Surface":
+        """The loss of a factor's rows, over its estimated columns."""
         centres, spreads = np.zeros(len(estimated)), np.ones(len(estimated))
-        slopes = slice(int(factor.intercept), None)
+        slopes = slice(1 if factor.intercept else 0, None)
         shift = np.zeros_like(factor.shift)
         if standardise and factor.intercept:
             centres[slopes] = shift[estimated[slopes]] = factor.means[estimated[slopes]]
-        matrix = factor.shifted_to(shift)[:, int(not factor.intercept) :][:, [*estimated, -1]] / math.sqrt(
-            factor.weight
-        )
+        shifted = factor.shifted_to(shift) if factor.intercept else factor.shifted_to(shift)[:, 1:]
+        matrix = shifted[:, [*estimated, -1]] / math.sqrt(factor.weight)
         if standardise:
             # Without an intercept the columns cannot be centred, and are scaled to a mean square of one.
             correction = math.sqrt(factor.n / max(factor.n - 1, 1)) if factor.intercept else 1
@@ -42,10 +42,11 @@ class Surface:
         return Surface(r[:-1, :-1], r[:-1, -1], floor, scale, estimated, centres, spreads, factor.weight / factor.n)
 
     def loss(self, weights: Array) -> Array:
-        """At one point, or at each of many along the last axis."""
+        """The loss at one point, or at each of many along the last axis."""
         return np.asarray(self.scale * (np.sum((weights @ self.a.T - self.target) ** 2, axis=-1) + self.floor))
 
     def gradient(self, weights: Array) -> Array:
+        """The gradient of the loss over all rows, at one point."""
         return np.asarray((self.a @ weights - self.target) @ self._twice_a)
 
     @cached_property
@@ -59,7 +60,7 @@ class Surface:
         return max(2 * self.scale * float(singular[-1]) ** 2, 1e-300), 2 * self.scale * float(singular[0]) ** 2
 
     def stable_rate(self, momentum: float = 0) -> float:
-        """Full-batch descent converges at any rate below this."""
+        """The rate below which full-batch descent converges."""
         return 2 * (1 + momentum) / self.curvatures[1]
 
     @cached_property
@@ -70,6 +71,7 @@ class Surface:
         return matrix
 
     def from_units(self, coefficients: Array) -> Array:
+        """The weights that stand for these coefficients in the data's units."""
         weights = coefficients * self.spreads
         weights[0] += self.centres @ coefficients
         return weights
@@ -81,4 +83,5 @@ class Surface:
         return rows.squared_error(self.estimated, weights / self.spreads, origin)
 
     def inputs(self, system: System) -> Array:
+        """A system's estimated columns, centred and scaled as the weights need."""
         return np.ascontiguousarray((system.x[:, self.estimated] - self.centres) / self.spreads)

@@ -23,16 +23,20 @@ _MOST_PASSES = 200
 
 @dataclass(frozen=True)
 class Trial:
+    """A learning rate, with its error on the held-out rows."""
+
     rate: float
     rmse: float  # NaN if descent diverged on a fold
 
 
 def rounded_down(rate: float, digits: int = 1) -> float:
+    """A positive number cut down to this many significant digits."""
     unit = math.floor(math.log10(rate) + 1e-9) - digits + 1
     return float(f"{math.floor(rate / 10.0**unit + 1e-9)}e{unit}")
 
 
 def automatic_rate(surface: Surface, batches: Batches | None) -> float:
+    """A round learning rate at which descent is sure to be stable."""
     if batches:
         return rounded_down(batches.safe_rate(surface.scale) / 2)
     least, most = surface.curvatures
@@ -41,7 +45,7 @@ def automatic_rate(surface: Surface, batches: Batches | None) -> float:
 
 
 def automatic_momentum(surface: Surface, rate: float) -> float:
-    """The value that just damps the flattest direction, where plain descent would crawl."""
+    """The momentum that just damps the flattest direction, where plain descent would crawl."""
     least, most = surface.curvatures
     if most / least <= _CRAWLS_BEYOND:
         return 0.0
@@ -49,11 +53,12 @@ def automatic_momentum(surface: Surface, rate: float) -> float:
 
 
 def automatic_decay(surface: Surface, rate: float, steps: int) -> float:
-    """A falling rate, without which updates on a few rows keep jumping around the minimum."""
+    """How fast the rate falls. At a steady one, updates on a few rows keep jumping around the minimum."""
     return max(rate * surface.curvatures[0] / 2, 1 / steps)
 
 
 def step_budget(surface: Surface, batches: Batches | None) -> int:
+    """The most steps to take when the spec names no number."""
     if batches:
         passes = min(_MOST_PASSES, max(1, _MOST_STEPS // 2 // batches.per_pass))
         return max(passes * batches.per_pass, 5_000)
@@ -61,7 +66,7 @@ def step_budget(surface: Surface, batches: Batches | None) -> int:
 
 
 def candidate_rates(surface: Surface, batches: Batches | None) -> list[float]:
-    """1 and 3 times powers of ten, from far too slow to just unstable."""
+    """The rates to try: 1 and 3 times powers of ten, from far too slow to just unstable."""
     top = min(surface.stable_rate(), 3 * batches.safe_rate(surface.scale) if batches else math.inf)
     powers = range(math.floor(math.log10(top)) - 3, math.floor(math.log10(top)) + 2)
     rates = [float(f"{digit}e{power}") for power in powers for digit in (1, 3)]
@@ -108,6 +113,7 @@ def best_rate(trials: Sequence[Trial], surface: Surface, schedule: Schedule) -> 
 
 
 def trial_steps(schedule: Schedule) -> int:
+    """How many steps each rate gets on each fold."""
     return min(schedule.steps, _MOST_TRIAL_STEPS) if schedule.exact else TRIAL_STEPS
 
 
@@ -117,7 +123,7 @@ def _on_fold(
     """The training rows' own loss and scaling. They may lack a rare level, and so a column."""
     estimated = np.intersect1d(whole.estimated, solve(factor).estimated)
     surface = Surface.of(factor, estimated, standardise, whole.scale)
-    batches = (
-        Batches.of(surface, rows, schedule.batches.size, schedule.batches.seed) if schedule.batches and rows else None
-    )
+    batches = None
+    if schedule.batches and rows:
+        batches = Batches.of(surface, rows, schedule.batches.size, schedule.batches.seed)
     return surface, replace(schedule, start=schedule.start[np.isin(whole.estimated, estimated)], batches=batches)

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from reportgen.arrays import Array
 from reportgen.data.table import text_bytes, to_numpy
 from reportgen.formula.names import tidy
+from reportgen.spec.user_text import unstyled
 
 # In these patterns, M stands for a decimal mark.
 _PLAIN = r"^[-+]?([0-9]+M?[0-9]*|M[0-9]+)([eE][-+]?[0-9]{1,2})?$"
@@ -62,7 +63,9 @@ def split_cells(cells: pa.Array, as_text: bool) -> Cells:
     codes[np.isnan(numbers)] = to_numpy(dictionary.indices)
     typed = tuple(dictionary.dictionary.to_pylist())
     words = tuple(map(tidy, typed))
-    return Cells(numbers, seen if words == typed else seen | {"stray spaces": ""}, words, codes)
+    if words != typed and words != tuple(map(unstyled, typed)):
+        seen["stray spaces"] = ""
+    return Cells(numbers, seen, words, codes)
 
 
 def is_numeric(kind: pa.DataType) -> bool:

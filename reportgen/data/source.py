@@ -18,6 +18,7 @@ from reportgen.data.typed_files import LABELLED_READERS, read_frame, read_labell
 from reportgen.encoding import read_bytes, typed_path
 from reportgen.errors import Refusal, quoted, refusal, suggestion
 from reportgen.formula.names import Names, fold
+from reportgen.spec.user_text import unstyled
 
 _ZIP_OR_OLD_EXCEL = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -53,13 +54,13 @@ def _stamp(path: Path) -> tuple[int, ...]:
 
 
 def _files(name: str, paths: tuple[Path, ...], bundled: Bundled | None = None) -> Source:
-    return Source(name, paths, bundled, stamps=tuple(map(_stamp, paths)))
+    return Source(unstyled(name), paths, bundled, stamps=tuple(map(_stamp, paths)))
 
 
 def find_source(data: str, folder: Path) -> Source:
     if bundled := find_bundled(data):
         return _files(bundled.name, (bundled.path,), bundled)
-    if not data.isprintable() or len(data) > 1000:
+    if not unstyled(data).isprintable() or len(data) > 1000:
         fix = "In double quotes a backslash starts an escape. Write a Windows path in single quotes, or with /."
         raise refusal(f"{quoted(data)} is not a file name.", fix)
     typed = typed_path(data)

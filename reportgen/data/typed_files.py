@@ -18,6 +18,7 @@ from reportgen.data.numbers import read_number
 from reportgen.data.table import CELLS_PER_PIECE, Block, Piece, RawTable, held_pieces
 from reportgen.errors import quoted, refusal
 from reportgen.formula.names import tidy
+from reportgen.spec.user_text import unstyled
 
 LABELLED_READERS = {
     ".dta": "dta",
@@ -149,7 +150,7 @@ def read_r(path: Path, hints: Hints, where: str) -> RawTable:
     if not (frames := {str(name): value for name, value in objects.items() if isinstance(value, pd.DataFrame)}):
         raise refusal("There is no data frame in this file.", "Save one from R with saveRDS().", where)
     name = choose_sheet({name: [list(map(str, frame.columns))] for name, frame in frames.items()}, hints)
-    return replace(read_frame(frames[name]), sheet=name if len(frames) > 1 else "")
+    return replace(read_frame(frames[name]), sheet=unstyled(name) if len(frames) > 1 else "")
 
 
 def read_frame(frame: Any) -> RawTable:

@@ -19,6 +19,7 @@ from reportgen.data.layout import HEAD_ROWS, Hints, choose_sheet, find_layout
 from reportgen.data.table import RawTable, held_pieces
 from reportgen.encoding import read_bytes
 from reportgen.errors import quoted, refusal
+from reportgen.spec.user_text import unstyled
 
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
@@ -54,7 +55,7 @@ def read_workbook(path: Path, hints: Hints, where: str) -> RawTable:
         columns.append(pa.array(map(_text, cells), pa.string()))
     merged = {layout.names[left] for top, _, left in spans if top >= layout.start and left < len(layout.names)}
     table = layout.table(held_pieces(columns, partial(marked, layout=layout)))
-    return replace(table, sheet=sheet.name, merged=frozenset(merged), doubts=doubts)
+    return replace(table, sheet=unstyled(sheet.name), merged=frozenset(merged), doubts=doubts)
 
 
 def _sheet(book: CalamineWorkbook, name: str) -> Any:

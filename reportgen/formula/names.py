@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from reportgen.errors import quoted, refusal, suggestion
+from reportgen.spec.user_text import unstyled
 
 
 def tidy(text: str) -> str:
-    """Text without stray spaces or invisible marks."""
+    """Text without stray spaces, invisible marks or marks of a style. Every name and cell of text passes here."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", re.sub("[\u200b\u200e\u200f\u2060\ufeff]", "", text))
+        text = unicodedata.normalize("NFC", re.sub("[\u200b\u200e\u200f\u2060\ufeff]", "", unstyled(text)))
     return " ".join(text.split())
 
 

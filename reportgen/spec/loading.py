@@ -50,6 +50,7 @@ class Origin:
 
     @contextmanager
     def locating(self) -> Iterator[None]:
+        """Turns the keys that refusals name into the spec's file and lines."""
         try:
             yield
         except Refusal as error:
@@ -66,11 +67,12 @@ class Origin:
 
 
 def is_spec_file(source: str) -> bool:
+    """Whether a path names a spec, and not data."""
     return Path(source).suffix.casefold() in SPEC_SUFFIXES
 
 
 def make_spec(source: str, formulas: Sequence[str], keys: Mapping[str, Any]) -> tuple[Spec, Origin]:
-    """From a spec file, or from a data file with formulas. Formulas and keys override the file's."""
+    """The spec in a file, or one for a data file with formulas. Formulas and keys override the file's."""
     keys = {**keys, "models": [*formulas]} if formulas else keys
     if is_spec_file(source):
         return load_spec(Path(source), keys)
@@ -82,6 +84,7 @@ def make_spec(source: str, formulas: Sequence[str], keys: Mapping[str, Any]) -> 
 
 
 def load_spec(path: Path, overrides: Mapping[str, Any] | None = None) -> tuple[Spec, Origin]:
+    """The spec in a YAML file, with any keys overridden, and where it came from."""
     raw = read_bytes(path, limits.SPEC_BYTES + 1)
     limits.enforce(len(raw), limits.SPEC_BYTES, "bytes in this spec", "Is it a data file?", str(path))
     tree = Tree(decode(raw, str(path)), str(path))
@@ -93,6 +96,7 @@ def load_spec(path: Path, overrides: Mapping[str, Any] | None = None) -> tuple[S
 
 
 def validate(keys: Mapping[str, Any], origin: Origin, *earlier: Problem) -> Spec:
+    """The spec with these keys, or a refusal with all their problems and the `earlier` ones."""
     keys = _without_blanks(dict(keys))
     problems = list(earlier)
     with origin.locating():
@@ -127,9 +131,8 @@ def _explain(error: ValidationError, keys: Any) -> list[Problem]:
             fix = f"Add a line such as `{_EXAMPLES[name]}`." if name in _EXAMPLES else "Add it."
             problems.append(Problem(f"The key {quoted(name)} is missing.", fix, key=key))
         elif detail["type"] in ("too_long", "too_short"):
-            problems.append(
-                Problem(detail["msg"].split(" after validation")[0].replace("Value", "This") + ".", key=key)
-            )
+            what = detail["msg"].split(" after validation")[0].replace("Value", "This")
+            problems.append(Problem(f"{what}.", key=key))
         else:
             wanted = _PLAIN_WORDS.get(detail["type"], detail["msg"].removeprefix("Input should be "))
             expected.setdefault(key, []).append(wanted.replace("'", ""))

@@ -4,9 +4,10 @@ import json
 from numbers import Real
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from reportgen import limits
+from reportgen.spec.user_text import unstyled
 
 Format = Literal["html", "pdf", "docx", "json", "csv"]
 FORMATS: tuple[Format, ...] = get_args(Format)
@@ -38,12 +39,18 @@ def _one_or_more(item: Any, split: bool = False) -> Any:
     return BeforeValidator(wrap, json_schema_input_type=list[item] | item)
 
 
-Text = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=str | float | bool)]
+# A path must stay as it is to be found. Any other text may be printed in the report.
+PathText = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=str | float | bool)]
+Text = Annotated[PathText, AfterValidator(unstyled)]
 Rate = Annotated[float, Field(gt=0, le=1e12)]
 Start = Annotated[float, Field(ge=-limits.LARGEST_VALUE, le=limits.LARGEST_VALUE)]
 TypedCase = dict[Text, Text]
 Texts = Annotated[list[Text], _one_or_more(Text, split=True)]
+Rates = Annotated[list[Rate], _one_or_more(Rate, split=True)]
+TypedCases = Annotated[list[TypedCase], _one_or_more(TypedCase)]
+SectionNames = Annotated[list[SectionName], _one_or_more(SectionName, split=True)]
 AnyCaseFormat = Annotated[Format, _any_case(FORMATS)]
+DateOrder = Literal["dmy", "mdy", "ymd"]
 
 
 class _Keys(BaseModel):
@@ -51,6 +58,8 @@ class _Keys(BaseModel):
 
 
 class ColumnSpec(_Keys):
+    """How to read one column, and how to speak of it."""
+
     label: Text | None = Field(None, description="What the column measures, as it would read inside a sentence.")
     unit: Text | None = Field(None, description="For example kg, $1000 or %.")
     type: Literal["number", "category", "date"] | None = Field(None, description="Overrides the type that is found.")
@@ -59,16 +68,14 @@ class ColumnSpec(_Keys):
     missing: Texts | None = Field(None, description="Cells that mean no value.")
     zero: Texts = Field([], description="Cells that mean 0, such as None or a dash.")
     decimal: Literal["point", "comma"] | None = Field(None, description="The decimal mark, where cells leave it open.")
-    date_order: Literal["dmy", "mdy", "ymd"] | None = Field(
-        None, description="Which comes first, where cells leave it open."
-    )
+    date_order: DateOrder | None = Field(None, description="Which comes first, where cells leave it open.")
 
 
 class DescentSpec(_Keys):
+    """The settings of gradient descent."""
+
     learning_rate: Literal["auto", "cross_validate"] | Rate = Field("auto", description="The size of a step.")
-    compare_rates: Annotated[list[Rate], _one_or_more(Rate, split=True)] = Field(
-        [], max_length=8, description="Rates to draw."
-    )
+    compare_rates: Rates = Field([], max_length=8, description="Rates to draw.")
     steps: int | None = Field(None, ge=0, le=limits.STEPS, description="Exactly this many updates.")
     start: Literal["zeros", "random"] | list[Start] = Field("zeros", description="Or one number per coefficient.")
     scale: bool = Field(True, description="Standardise the predictors.")
@@ -79,28 +86,31 @@ class DescentSpec(_Keys):
 
 
 class Clustered(_Keys):
+    """Standard errors that allow for errors that are alike within clusters of rows."""
+
     cluster: Text = Field(description="The column whose values define the clusters.")
 
 
 class ChangeSpec(_Keys):
+    """Two cases, whose predictions are to be compared."""
+
     start: TypedCase = Field(alias="from")
     to: TypedCase
 
 
+Changes = Annotated[list[ChangeSpec], _one_or_more(ChangeSpec)]
 Terms = Annotated[list[Text], _one_or_more(Text), Field(min_length=1)]
 
 
 class ModelSpec(_Keys):
+    """One model, with the questions to ask of it."""
+
     formula: Text = Field(description="In R's notation, for example price ~ area + garage.")
     name: Text | None = Field(None, description="The model's heading.")
     weights: Text | None = Field(None, description="A column, or arithmetic on columns, for weighted least squares.")
     standard_errors: Annotated[ErrorKind, _any_case(get_args(ErrorKind))] | Clustered = "classical"
-    predict: Annotated[list[TypedCase], _one_or_more(TypedCase)] = Field(
-        [], max_length=limits.CASES, description="New cases."
-    )
-    changes: Annotated[list[ChangeSpec], _one_or_more(ChangeSpec)] = Field(
-        [], max_length=limits.CASES, description="Differences between two cases."
-    )
+    predict: TypedCases = Field([], max_length=limits.CASES, description="New cases.")
+    changes: Changes = Field([], max_length=limits.CASES, description="Differences between two cases.")
     tests: list[Terms] = Field([], max_length=limits.CASES, description="Each list of terms gets one joint F test.")
     note: Text | None = Field(None, description="Your own paragraph, in Markdown.")
     gradient_descent: DescentSpec | None = Field(None, description="Overrides the report's settings, key by key.")
@@ -112,31 +122,36 @@ class ModelSpec(_Keys):
 
 
 class ValidationSpec(_Keys):
+    """How rows are held out to test the models."""
+
     test_fraction: float = Field(0.25, gt=0, lt=1, description="The share of rows held out for testing.")
     folds: int = Field(10, ge=2, le=limits.FOLDS, description="The number of folds in cross-validation.")
 
 
 def _switched(value: Any) -> Any:
     word = str(value).casefold()
-    return {} if word in ("true", "yes") else None if word in ("false", "no") else value
+    if word in ("true", "yes"):
+        return {}
+    return None if word in ("false", "no") else value
 
 
-Validation = Annotated[
-    ValidationSpec | None, BeforeValidator(_switched, json_schema_input_type=ValidationSpec | bool | None)
-]
+_OR_A_SWITCH = BeforeValidator(_switched, json_schema_input_type=ValidationSpec | bool | None)
+SwitchedValidation = Annotated[ValidationSpec | None, _OR_A_SWITCH]
 
 
 class OutputSpec(_Keys):
-    folder: Text = Field("reports", description="Relative to the spec.")
+    """Which files are written, and where."""
+
+    folder: PathText = Field("reports", description="Relative to the spec.")
     formats: Annotated[list[AnyCaseFormat], _one_or_more(Format, split=True)] = Field(["html", "pdf"], min_length=1)
     paper: Annotated[Literal["a4", "letter"], _any_case(("a4", "letter"))] = "a4"
-    stylesheet: Text | None = Field(None, description="A CSS file of your own, applied after the built-in styles.")
+    stylesheet: PathText | None = Field(None, description="A CSS file of your own, applied after the built-in styles.")
 
 
 class Spec(_Keys):
     """A reportgen spec: the data to read and the models to fit."""
 
-    data: Text = Field(description="A bundled data set's name, a path with a suffix, or a glob.")
+    data: PathText = Field(description="A bundled data set's name, a path with a suffix, or a glob.")
     models: Annotated[list[ModelSpec], _one_or_more(ModelSpec | str)] = Field(min_length=1, max_length=limits.MODELS)
     title: Text | None = None
     author: Text | None = None
@@ -154,17 +169,17 @@ class Spec(_Keys):
     confidence: float = Field(0.95, ge=0.5, le=0.9999, description="The level of every interval.")
     each_predictor: bool = Field(False, description="Also fit one simple regression per predictor.")
     gradient_descent: DescentSpec = DescentSpec()
-    validation: Validation = Field(None, description="A train/test split and k-fold cross-validation.")
+    validation: SwitchedValidation = Field(None, description="A train/test split and k-fold cross-validation.")
     seed: int = Field(0, ge=0, lt=2**32, description="Fixes every random choice.")
-    omit: Annotated[list[SectionName], _one_or_more(SectionName, split=True)] = Field(
-        [], description="Sections to leave out."
-    )
+    omit: SectionNames = Field([], description="Sections to leave out.")
     output: OutputSpec = OutputSpec()
 
     def descent_for(self, model: ModelSpec) -> DescentSpec:
+        """The report's settings for gradient descent, with a model's own over them."""
         own = model.gradient_descent.model_dump(exclude_unset=True) if model.gradient_descent else {}
         return self.gradient_descent.model_copy(update=own)
 
 
 def json_schema() -> str:
+    """The JSON Schema of a spec, as text for editors."""
     return json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema", **Spec.model_json_schema()}, indent=2)

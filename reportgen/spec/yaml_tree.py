@@ -23,6 +23,8 @@ _HINTS = (
 
 
 class Tree:
+    """A YAML text's plain `value`, the `lines` of its keys, and the `problems` that did not stop the reading."""
+
     def __init__(self, text: str, file: str) -> None:
         self.file = file
         self.lines: dict[KeyPath, int] = {}
@@ -42,7 +44,10 @@ class Tree:
         """Composing recurses, so the depth is measured on the flat stream of events first."""
         depth = 0
         for event in yaml.parse(text, _Loader):
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if isinstance(event, yaml.CollectionStartEvent):
+                depth += 1
+            elif isinstance(event, yaml.CollectionEndEvent):
+                depth -= 1
             limits.enforce(depth, limits.NESTING, "levels of nesting", where=self.file)
 
     def _explain(self, error: yaml.YAMLError) -> Problem:

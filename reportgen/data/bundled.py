@@ -12,6 +12,8 @@ _FOLDER = Path(str(files("reportgen.datasets")))
 
 @dataclass(frozen=True)
 class Bundled:
+    """A data set that ships with reportgen: its file, where it is from, and its columns' settings."""
+
     name: str
     path: Path
     about: str
@@ -23,10 +25,12 @@ class Bundled:
 
 
 def bundled_names() -> list[str]:
+    """The names of the bundled data sets, in order."""
     return sorted(path.stem for path in _FOLDER.glob("*.csv"))
 
 
 def find_bundled(name: str) -> Bundled | None:
+    """The bundled data set with this name in any case, if there is one."""
     name = name.casefold()
     if name not in bundled_names():
         return None

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.arrays import Array
-from reportgen.data.table import text_bytes, to_numpy
+from reportgen.data.table import as_strings, text_bytes, to_numpy
 from reportgen.formula.names import tidy
 from reportgen.spec.user_text import unstyled
 
@@ -24,7 +24,7 @@ _MICROSECONDS_A_DAY = 86_400e6
 
 @dataclass(frozen=True)
 class Cells:
-    """`seen` has a cell for each thing that was noticed; survey.py lists the keys."""
+    """A column as plain numbers and words. `seen` has a cell for each thing noticed; survey.py lists the keys."""
 
     numbers: Array  # NaN where the cell is a word
     seen: Mapping[str, str] = field(default_factory=dict)
@@ -35,6 +35,7 @@ class Cells:
 
 
 def split_cells(cells: pa.Array, as_text: bool) -> Cells:
+    """A column of any Arrow type as plain numbers and words. With `as_text`, every cell is a word."""
     kind = cells.type
     if not as_text:
         if is_numeric(kind):
@@ -43,18 +44,16 @@ def split_cells(cells: pa.Array, as_text: bool) -> Cells:
             return _days(cells)
         if pa.types.is_duration(kind):
             return _native(_in_days(cells.cast(pa.duration("us"), safe=False)))
-    if kind != pa.string():
-        opaque = pa.types.is_nested(kind) or pa.types.is_binary(kind)
-        cells = pa.array(map(str, cells.to_pylist()), pa.string()) if opaque else cells.cast(pa.string())
-    if cells.null_count:
-        cells = cells.fill_null("")
+    if pa.types.is_nested(kind) or pa.types.is_binary(kind):
+        cells = pa.array(map(str, cells.to_pylist()), pa.string())
+    cells = as_strings(cells)
     if not as_text and len(cells) and (regular := _regular(cells)):
         return regular
     untrimmed, cells = cells, pc.utf8_trim_whitespace(cells)
-    seen = {} if cells.equals(untrimmed) else {"stray spaces": "", "padded dash": first_match(untrimmed, "^ *-  +$")}
+    seen = {} if cells.equals(untrimmed) else {"stray spaces": "", "padded dash": _first_match(untrimmed, "^ *-  +$")}
     numbers, codes = np.full(len(cells), np.nan), np.full(len(cells), -1, dtype=np.int32)
     if not as_text:
-        mark = "," if first_match(cells, PROOFS[","], ",") and not first_match(cells, "[.]", ".") else "."
+        mark = _likely_mark(cells, cells)
         is_plain = pc.match_substring_regex(cells, _PLAIN.replace("M", f"[{mark}]"))
         plain, cells = cells.filter(is_plain), cells.filter(pc.invert(is_plain))
         numbers[to_numpy(is_plain)] = _floats(plain, mark)
@@ -69,6 +68,7 @@ def split_cells(cells: pa.Array, as_text: bool) -> Cells:
 
 
 def is_numeric(kind: pa.DataType) -> bool:
+    """Whether an Arrow type holds numbers."""
     return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind))
 
 
@@ -78,7 +78,7 @@ def _regular(cells: pa.Array) -> Cells | None:
     try:
         if first[4:5] == "-" and first[7:8] == "-":
             return _days(cells)
-        mark = "," if first_match(head, PROOFS[","], ",") and not first_match(cells, "[.]", ".") else "."
+        mark = _likely_mark(head, cells)
         _floats(head, mark)  # Arrow reads on after a failure, which is slow for text
         numbers = _floats(cells, mark)
     except pa.ArrowInvalid:
@@ -86,20 +86,25 @@ def _regular(cells: pa.Array) -> Cells | None:
     return Cells(numbers, _how_written(cells, mark)) if np.isfinite(numbers).all() else None
 
 
+def _likely_mark(sample: pa.Array, cells: pa.Array) -> str:
+    """A comma if the sample proves one and no cell has a point."""
+    return "," if _first_match(sample, PROOFS[","], ",") and not _first_match(cells, "[.]", ".") else "."
+
+
 def _floats(cells: pa.Array, mark: str) -> Array:
     return to_numpy((pc.replace_substring(cells, ",", ".") if mark == "," else cells).cast(pa.float64()))
 
 
 def _how_written(plain: pa.Array, mark: str) -> dict[str, str]:
-    if proof := first_match(plain, PROOFS[mark], mark):
+    if proof := _first_match(plain, PROOFS[mark], mark):
         return {"point" if mark == "." else "comma": proof}
     patterns = {"either": "[.]", "plain point": "[.]", "no point": "^-?[0-9]{3}$"}
     patterns |= {"round": "[.]..0$", "not round": "[.].?.?[1-9]"}
-    return {key: cell for key, pattern in patterns.items() if (cell := first_match(plain, pattern))}
+    return {key: cell for key, pattern in patterns.items() if (cell := _first_match(plain, pattern))}
 
 
-def first_match(cells: pa.Array, pattern: str, needs: str = "") -> str:
-    """`needs` is a character that any match has; its absence is much quicker to find."""
+def _first_match(cells: pa.Array, pattern: str, needs: str = "") -> str:
+    """The first cell that matches, or "". Any match has the character `needs`, whose absence is quick to find."""
     if needs and not (text_bytes(cells)[0] == ord(needs)).any():
         return ""
     for part in (cells.slice(0, _LOOK_FIRST_AT), cells.slice(_LOOK_FIRST_AT)):

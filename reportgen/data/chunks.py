@@ -13,7 +13,7 @@ from reportgen.data.cells import PROOFS
 from reportgen.data.runs import FIRST_ROWS
 from reportgen.data.survey import Profile, Request, Surveyed, survey
 from reportgen.data.suspects import Suspects, find_suspects, labels_in
-from reportgen.data.table import Mark, Piece, is_empty, text_bytes, to_numpy
+from reportgen.data.table import Mark, Piece, as_strings, is_empty, text_bytes, to_numpy
 from reportgen.formula.names import fold
 
 
@@ -41,6 +41,8 @@ class Chunk:
 
 @dataclass(frozen=True)
 class Surveyor:
+    """Turns a piece into a chunk. It is small, as it travels to every piece."""
+
     requests: Mapping[str, Request]
     witnesses: Sequence[str]  # the numeric columns whose sums can show a total
     textual: Sequence[str]
@@ -53,28 +55,20 @@ class Surveyor:
         """Takes a piece's index, the piece, and the positions of its rows that are left out."""
         index, piece, left_out = work
         block = piece.read(list(dict.fromkeys([*self.requests, *self.witnesses, *self.textual])))
-        columns, positions = dict(block.columns), np.delete(np.arange(block.rows), left_out)
-        texts = {name: columns[name].cast(pa.string()) for name in self.textual}
-        texts = {name: cells.fill_null("") if cells.null_count else cells for name, cells in texts.items()}
+        columns, positions = block.columns, np.delete(np.arange(block.rows), left_out)
+        texts = {name: as_strings(columns[name]) for name in self.textual}
         named = {mark: _rows_named(list(texts.values()), names) for mark, names in self.row_names.items() if names}
         if len(left_out):
-            columns, texts = (
-                {name: cells.take(positions) for name, cells in part.items()} for part in (columns, texts)
-            )
+            columns = {name: cells.take(positions) for name, cells in columns.items()}
+            texts = {name: cells.take(positions) for name, cells in texts.items()}
         requests = dict.fromkeys(self.witnesses, Request()) | dict(self.requests)
         surveyed = {name: survey(columns[name], request, positions) for name, request in requests.items()}
         numbers = np.array([_numbers(surveyed[name], requests[name]) for name in self.witnesses], ndmin=2)
         suspects = None
         if numbers.size:
-            nameless = np.zeros(len(positions), dtype=bool)
-            if self.name_column:
-                nameless = is_empty(texts[self.name_column])
-            elif self.textual and self.textual[0] in set(self.witnesses) - set(
-                self.requests
-            ):  # years, say, which name the rows
-                nameless = np.isnan(numbers[self.witnesses.index(self.textual[0])]) & ~is_empty(texts[self.textual[0]])
             labels = labels_in([texts[name] for name in self.labelled], len(positions))
-            suspects = find_suspects(numbers, labels, nameless, positions, block.marks.get("gap", positions[:0]) - 1)
+            before_gaps = block.marks.get("gap", positions[:0]) - 1
+            suspects = find_suspects(numbers, labels, self._nameless(texts, numbers), positions, before_gaps)
         digest = Digest(
             block.rows,
             {name: surveyed[name].profile for name in self.requests},
@@ -86,12 +80,21 @@ class Surveyor:
         kept = positions if len(left_out) else range(block.rows)
         return Chunk(index, kept, {name: surveyed[name] for name in self.requests}, digest)
 
+    def _nameless(self, texts: Mapping[str, pa.Array], numbers: Array) -> Array:
+        """Whether each row lacks a name. Where numbers such as years name the rows, a word in their place is none."""
+        if self.name_column:
+            return is_empty(texts[self.name_column])
+        if self.textual and (first := self.textual[0]) in self.witnesses and first not in self.requests:
+            return np.isnan(numbers[self.witnesses.index(first)]) & ~is_empty(texts[first])
+        return np.zeros(numbers.shape[1], dtype=bool)
+
 
 def _numbers(column: Surveyed, request: Request) -> Array:
     seen = column.profile.seen
     has_commas = "comma" in seen or (request.as_text and "point" not in seen)
-    is_date = column.cells.are_days or column.profile.counts["date"]
-    return column.values(column.readings[:, 1 if has_commas else 0]) + (np.nan if is_date else 0)
+    if column.cells.are_days or column.profile.counts["date"]:
+        return np.full(column.profile.rows, np.nan)
+    return column.values(column.readings[:, 1 if has_commas else 0])
 
 
 def _rows_named(columns: Sequence[pa.Array], names: Sequence[str]) -> tuple[Array, set[str]]:
@@ -104,15 +107,16 @@ def _rows_named(columns: Sequence[pa.Array], names: Sequence[str]) -> tuple[Arra
     return np.concatenate(rows), found
 
 
-def count_decimals(names: Sequence[str], mark: str, piece: Piece) -> Counter[tuple[str, str]]:
-    """For each column, how many cells are filled, and how many are numbers that can only have this decimal mark."""
-    counts: Counter[tuple[str, str]] = Counter()
+def count_decimals(names: Sequence[str], mark: str, piece: Piece) -> tuple[Counter[str], Counter[str]]:
+    """By column: the cells that are filled, and those that are numbers which can only have this decimal mark."""
+    filled, decimal = Counter[str](), Counter[str]()
+    pattern = rf"^\W*(\d[\d.,' ]*)?[{mark}]\d+ ?[^\d,.]{{0,4}}$"
     for name, cells in piece.read(names).columns.items():
-        counts[name, "filled"] += int((~is_empty(cells)).sum()) if cells.type == pa.string() else 0
-        if cells.type == pa.string() and (text_bytes(cells)[0] == ord(mark)).any():
-            pattern = rf"^\W*(\d[\d.,' ]*)?[{mark}]\d+ ?[^\d,.]{{0,4}}$"
-            numbers = pc.replace_substring_regex(
-                cells.filter(pc.match_substring_regex(cells, pattern)), r"^[^\d.,]+|\D+$", ""
-            )
-            counts[name, "decimal"] += int(to_numpy(pc.match_substring_regex(numbers, PROOFS[mark])).sum())
-    return counts
+        if cells.type != pa.string():
+            continue
+        filled[name] = int((~is_empty(cells)).sum())
+        if (text_bytes(cells)[0] == ord(mark)).any():
+            with_units = cells.filter(pc.match_substring_regex(cells, pattern))
+            numbers = pc.replace_substring_regex(with_units, r"^[^\d.,]+|\D+$", "")
+            decimal[name] = int(to_numpy(pc.match_substring_regex(numbers, PROOFS[mark])).sum())
+    return filled, decimal

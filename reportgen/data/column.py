@@ -18,7 +18,7 @@ from reportgen.data.survey import Surveyed
 from reportgen.errors import Problem, Refusal, quoted, refusal, suggestion
 from reportgen.formula.names import fold, tidy
 
-Kind = Literal["number", "category", "date"]
+ColumnKind = Literal["number", "category", "date"]
 Unusable = Literal["empty", "constant", "row numbers", "many values", "unnamed"]
 
 
@@ -34,8 +34,10 @@ class Conversion:
 
 @dataclass(frozen=True)
 class Column:
+    """A column's type, its levels or its convention, and what was done to its cells."""
+
     name: str
-    kind: Kind
+    kind: ColumnKind
     label: str | None = None
     unit: str | None = None
     reference: str | None = None
@@ -58,8 +60,9 @@ class Column:
         return self.kind == "category"
 
     def level_key(self, text: str) -> str:
-        """Spellings with the same key are one level."""
-        text = (tidy if self.keeps_case else fold)(text if text.isascii() else text.translate(NARROWED))
+        """What a spelling is compared by: those with the same key are one level."""
+        text = text if text.isascii() else text.translate(NARROWED)
+        text = tidy(text) if self.keeps_case else fold(text)
         return re.sub(r"^(-?\d+)\.0+$|(?<=[^\W\d]{2})\.$", r"\1", text)
 
     @cached_property
@@ -73,6 +76,7 @@ class Column:
         return self._codes.get(self.level_key(text), math.nan)
 
     def decode(self, surveyed: Surveyed) -> Array:
+        """A piece's cells as numbers: a level's code, or days from the origin. A missing one is NaN."""
         if self.is_category:
             words = surveyed.cells.words
             return surveyed.values(np.array([math.nan if word in self.missing else self._code(word) for word in words]))
@@ -103,6 +107,7 @@ class Column:
         return numeral.point
 
     def offset_on(self, day: float) -> float:
+        """The column's offset from UTC, in days, on the known day that is nearest to this one."""
         return self.zones[min(self.zones, key=lambda known: abs(known + 0.5 - day - 1e-6))] if self.zones else 0.0
 
     def day_after(self, text: str) -> str | None:
@@ -118,7 +123,12 @@ class Column:
         return iso_date(moment + self.offset_on(moment)) if self.kind == "date" else f"{value:.15g}"
 
 
-def column_refusal(name: str, what: str, advice: str, *settings: str) -> Refusal:
-    """A refusal that ends with the spec lines that settle it. Whoever knows the file adds its name."""
+def column_problem(name: str, what: str, advice: str, *settings: str) -> Problem:
+    """A problem whose fix ends with the spec lines that settle it. Whoever knows the file adds its name."""
     lines = " or ".join(f"`columns: {{{quoted(name, 200)}: {{{setting}}}}}`" for setting in settings)
-    return refusal(what, f"{advice} {lines}." if lines else advice, f"column {quoted(name)}")
+    return Problem(what, f"{advice} {lines}." if lines else advice, f"column {quoted(name)}")
+
+
+def column_refusal(name: str, what: str, advice: str, *settings: str) -> Refusal:
+    """The refusal for one `column_problem`."""
+    return Refusal(column_problem(name, what, advice, *settings))

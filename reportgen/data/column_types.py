@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from reportgen import limits
-from reportgen.data.column import Column, Conversion, Kind, Unusable, column_refusal
+from reportgen.data.column import Column, ColumnKind, Conversion, Unusable, column_problem, column_refusal
 from reportgen.data.measurements import MOST_LABELS, Measurement, has_one_unit
 from reportgen.data.numbers import ALWAYS_MISSING, DASHES, read_number
 from reportgen.data.survey import MOST_SPELLINGS, Profile
 from reportgen.data.table import RawTable
-from reportgen.errors import Refusal, quoted, suggestion
+from reportgen.errors import Problem, Refusal, quoted, suggestion
 from reportgen.formula.names import fold, tidy
 from reportgen.spec.schema import ColumnSpec
 
@@ -26,14 +26,20 @@ _REGIONS = {"eu", "as", "af", "sa", "oc", "emea", "apac", "latam", "europe", "as
 def decide(name: str, profile: Profile, spec: ColumnSpec, table: RawTable, file_uses: Callable[[str], bool]) -> Column:
     """The typed column. What stands in its way is recorded in it, as only its use makes that matter."""
     kind = spec.type or ("category" if spec.order else _likely_kind(profile, spec))
-    column = Column(name, kind, spec.label, spec.unit, spec.reference, missing_cells=profile.missing.total())
-    has_no_codes = spec.missing == [] or (spec.missing is not None and spec.type == "number")
-    column = replace(column, declared_missing=tuple(spec.missing or ()), has_no_codes=has_no_codes)
+    column = Column(
+        name,
+        kind,
+        spec.label,
+        spec.unit,
+        spec.reference,
+        missing_cells=profile.missing.total(),
+        declared_missing=tuple(spec.missing or ()),
+        has_no_codes=spec.missing == [] or (spec.missing is not None and spec.type == "number"),
+    )
     try:
         if kind == "category":
-            column = _category(
-                _with_missing(column, profile, _missing_levels(name, profile, spec, table)), profile, spec
-            )
+            column = _with_missing(column, profile, _missing_levels(name, profile, spec, table))
+            column = _category(column, profile, spec)
         else:
             column = _with_missing(column, profile, +profile.missing)
             column = Measurement(column, profile, spec, table.delimiter, file_uses).read()
@@ -49,9 +55,9 @@ def _is_period(text: str) -> bool:
     return (int(season[2]) - int(season[1])) % 100 == 1 if season else bool(re.fullmatch(r"\d+0s", text))
 
 
-def _likely_kind(profile: Profile, spec: ColumnSpec) -> Kind:
+def _likely_kind(profile: Profile, spec: ColumnSpec) -> ColumnKind:
     numbers, dates, words = (profile.counts[kind] for kind in ("number", "date", "word"))
-    present = [text for text in profile.spellings if text not in profile.missing]
+    present = profile.present
     if present and not profile.counts["plain"] and (all(map(_is_period, present)) or _lacks_years(present)):
         return "category"
     if spec.reference and not numbers and not profile.counts["plain"]:
@@ -87,23 +93,19 @@ def _with_missing(column: Column, profile: Profile, missing: Iterable[str]) -> C
 
 
 def _missing_levels(name: str, profile: Profile, spec: ColumnSpec, table: RawTable) -> list[str]:
+    found = [text for text in +profile.missing if text not in (spec.order or ())]
     if spec.missing is not None:
-        tokens = {"", *map(fold, spec.missing)}
-    else:
-        tokens = set(ALWAYS_MISSING if "+" in profile.spellings else ALWAYS_MISSING | DASHES)
-        others = [text for text in profile.spellings if text not in profile.missing]
-        if not (table.na_is_text or _REGIONS & set(map(fold, others))):
-            tokens.add("na")
-            if profile.missing["NA"] and others and all(re.fullmatch("[A-Z]{2}", text) for text in others):
-                what = f'Beside {quoted(others[0])}, "NA" could be a level or a missing value.'
-                raise column_refusal(name, what, "Say which, with", "missing: []", "missing: [NA]")
+        declared = {"", *map(fold, spec.missing)}
+        return [text for text in found if text.casefold() in declared]
+    tokens = set(ALWAYS_MISSING if "+" in profile.spellings else ALWAYS_MISSING | DASHES)
+    others = profile.present
+    if not (table.na_is_text or _REGIONS & set(map(fold, others))):
+        tokens.add("na")
+        if profile.missing["NA"] and others and all(re.fullmatch("[A-Z]{2}", text) for text in others):
+            what = f'Beside {quoted(others[0])}, "NA" could be a level or a missing value.'
+            raise column_refusal(name, what, "Say which, with", "missing: []", "missing: [NA]")
     # Na is sodium, and Nan a name.
-    words = (
-        {text for text in profile.missing if text.isalpha() and text == text.title()} if spec.missing is None else set()
-    )
-    return [
-        text for text in +profile.missing if text.casefold() in tokens and text not in {*words, *(spec.order or ())}
-    ]
+    return [text for text in found if text.casefold() in tokens and not (text.isalpha() and text == text.title())]
 
 
 def _category(column: Column, profile: Profile, spec: ColumnSpec) -> Column:
@@ -135,18 +137,17 @@ def _category(column: Column, profile: Profile, spec: ColumnSpec) -> Column:
     elif len(keys) > MOST_LEVELS_FOR_DOT and not (spec.type or order):
         unusable = "many values"
     column = replace(column, levels=tuple(groups[key][0] for key in keys), unusable=unusable)
-    doubt = None if order else _doubt(column, profile, spec, groups.values())
-    return replace(column, problem=doubt.problems[0] if doubt else None)
+    return column if order else replace(column, problem=_doubt(column, profile, spec, groups.values()))
 
 
-def _doubt(column: Column, profile: Profile, spec: ColumnSpec, groups: Iterable[list[str]]) -> Refusal | None:
+def _doubt(column: Column, profile: Profile, spec: ColumnSpec, groups: Iterable[list[str]]) -> Problem | None:
     levels = column.levels or ()
     alike = [level for level in levels if _LIKE_A_MEASUREMENT.search(level)]
     is_many = len(alike) >= max(8, profile.rows / 3) or (len(alike) > MOST_LABELS and not all(map(_is_period, alike)))
     if is_many and 2 * len(alike) >= len(levels) and not spec.type:
         what = f"Cells such as {quoted(alike[-1])} look like numbers, times or dates, in a form that is not read."
         advice = f"Write them like 1234.5 or 2024-01-31 or, if they are {len(levels)} labels, add"
-        return column_refusal(column.name, what, advice, "type: category")
+        return column_problem(column.name, what, advice, "type: category")
     for usual, other, *_ in (group for group in groups if len(group) > 1):
         # Capitals can be all that tells two short codes apart, and then neither spelling is rare.
         is_short = len(usual) <= 2 and fold(usual) not in ("no", "ok")
@@ -154,5 +155,5 @@ def _doubt(column: Column, profile: Profile, spec: ColumnSpec, groups: Iterable[
             both = sorted({*levels, *(text for text in profile.spellings if fold(text) in map(fold, levels))})
             lines = (f"order: [{', '.join(map(quoted, chosen))}]" for chosen in (levels, both))
             what = f"{quoted(usual)} and {quoted(other)} could be one level or two."
-            return column_refusal(column.name, what, "List the levels, with", *lines)
+            return column_problem(column.name, what, "List the levels, with", *lines)
     return None

@@ -19,6 +19,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Frame:
+    """Some rows as numbers, by column, with the numbers of the rows."""
+
     values: Values
     rows: Array  # the user's row numbers, from 1
     texts: Values = field(default_factory=dict)  # only in the frames that `Dataset.map` gives
@@ -27,18 +29,22 @@ class Frame:
         return len(self.rows)
 
     def take(self, which: Array | slice) -> "Frame":
+        """Some of the rows, by a mask, by positions or by a slice."""
         if isinstance(which, np.ndarray) and which.dtype == bool:
             return self if which.all() else self.take(np.flatnonzero(which))
         return Frame({name: column[which] for name, column in self.values.items()}, self.rows[which])
 
     @staticmethod
     def join(frames: Sequence["Frame"]) -> "Frame":
+        """The rows of these frames, end to end."""
         values = {name: np.concatenate([frame.values[name] for frame in frames]) for name in frames[0].values}
         return Frame(values, np.concatenate([frame.rows for frame in frames]))
 
 
 @dataclass(frozen=True)
 class Dataset:
+    """The typed columns, and the chunks of observations that a runner holds."""
+
     columns: Mapping[str, Column]
     aside: tuple[Aside, ...]
     offsets: tuple[int, ...]  # the rows before each chunk, and at the end all of them
@@ -47,7 +53,7 @@ class Dataset:
 
     @property
     def rows(self) -> int:
-        """The observations, with those that the spec drops."""
+        """The number of observations, with those that the spec drops."""
         return self.offsets[-1] - sum(len(aside.rows) for aside in self.aside if aside.reason != "dropped")
 
     def map(

@@ -44,6 +44,7 @@ class Date(NamedTuple):
 
 
 def read_date(text: str) -> Date | None:
+    """The date or moment in a tidy cell, if it holds one."""
     matches = (pattern.fullmatch(text) for pattern in _PATTERNS) if _MAY_BE_A_DATE.match(text) else iter(())
     if not (match := next(filter(None, matches), None)):
         return None
@@ -79,4 +80,5 @@ def _day(parts: dict[str, str]) -> float:
 
 
 def iso_date(days: float) -> str:
+    """The day that is this many days from 1970, as in 2024-01-31."""
     return str(np.datetime64(math.floor(days + 1e-9), "D"))

@@ -17,7 +17,7 @@ import pyarrow.csv
 from reportgen import limits
 from reportgen.data.furniture import mark_of, marked
 from reportgen.data.layout import HEAD_ROWS, Hints, Layout, Row, cell_kind, extent, find_layout, is_blank, is_comment
-from reportgen.data.table import Block, Mark, RawTable, is_empty, starts_with_digit
+from reportgen.data.table import CellBlock, Mark, RawTable, is_empty, starts_with_digit
 from reportgen.encoding import decode, encoding_of, read_bytes
 from reportgen.errors import Problem, quoted, refusal
 
@@ -34,15 +34,10 @@ _OTHER_FORMATS = {
 
 
 def read_delimited(path: Path, hints: Hints, scratch: Path, where: str) -> RawTable:
+    """The table in a text file, whose delimiter and header are found from its first lines."""
     plain = _cuttable(path, hints.encoding, scratch, where)
-    with plain.open("rb") as file:
-        lines = (file.readline(limits.LINE_BYTES + 1) for _ in range(2 * HEAD_ROWS))
-        raw_lines = list(itertools.takewhile(lambda line: line and file.tell() < 20 * limits.LINE_BYTES, lines))
+    raw_lines = _first_lines(plain, where)
     head = b"".join(raw_lines)
-    opening = head.removeprefix(b"\xef\xbb\xbf")[: limits.LINE_BYTES].decode("latin-1")
-    if name := next((name for pattern, name in _OTHER_FORMATS.items() if re.match(pattern, opening)), None):
-        raise refusal(f"This file is {name}.", "Save the table as CSV, from a program that opens it.", where)
-    limits.enforce(max(map(len, raw_lines), default=0), limits.LINE_BYTES, "bytes in one line", where=where)
     text = decode(head, where)
     declared = re.match(r'"?sep=(.)', text)  # Excel's own line
     delimiter = declared[1] if declared else max(_DELIMITERS, key=lambda candidate: _fitness(text, candidate))
@@ -53,8 +48,7 @@ def read_delimited(path: Path, hints: Hints, scratch: Path, where: str) -> RawTa
         rows[0] = ["", *rows[0]]
     layout = find_layout(rows, hints, where)
     skip = numbered[layout.start][0] - 1
-    bounds = list(_boundaries(plain, sum(map(len, raw_lines[:skip]))))
-    spans = itertools.pairwise(bounds)
+    spans = itertools.pairwise(_boundaries(plain, sum(map(len, raw_lines[:skip]))))
     pieces = tuple(TextPiece(plain.resolve(), span, delimiter, layout, is_from_r, where) for span in spans)
     is_plain = (
         (plain.parent, skip, delimiter, layout.names) == (Path(where).parent, 1, ",", tuple(numbered[0][1]))
@@ -63,6 +57,19 @@ def read_delimited(path: Path, hints: Hints, scratch: Path, where: str) -> RawTa
         and (b", " not in raw_lines[0] and raw_lines[0].isascii() and text.encode() == head)
     )
     return replace(layout.table(pieces), delimiter=delimiter, na_is_text=is_from_r, is_plain=is_plain)
+
+
+def _first_lines(path: Path, where: str) -> list[bytes]:
+    """Enough lines to find the layout. A file that is plainly no table is refused."""
+    with path.open("rb") as file:
+        read = (file.readline(limits.LINE_BYTES + 1) for _ in range(2 * HEAD_ROWS))
+        lines = list(itertools.takewhile(lambda line: line and file.tell() < 20 * limits.LINE_BYTES, read))
+    opening = b"".join(lines).removeprefix(b"\xef\xbb\xbf")[: limits.LINE_BYTES].decode("latin-1")
+    for pattern, name in _OTHER_FORMATS.items():
+        if re.match(pattern, opening):
+            raise refusal(f"This file is {name}.", "Save the table as CSV, from a program that opens it.", where)
+    limits.enforce(max(map(len, lines), default=0), limits.LINE_BYTES, "bytes in one line", where=where)
+    return lines
 
 
 def _is_from_r(text: str, delimiter: str) -> bool:
@@ -121,7 +128,8 @@ def _fitness(text: str, delimiter: str) -> float:
     if width < 2:
         return 0.5 if delimiter == "," else 0
     kinds = Counter(cell_kind(cell) for row in [row for row in head if len(row) == width][-12:] for cell in row[:50])
-    return count / len(head) + kinds["number"] / max(1, kinds["number"] + kinds["text"]) - 0.3 * (delimiter == _SPACES)
+    fitness = count / len(head) + kinds["number"] / max(1, kinds["number"] + kinds["text"])
+    return fitness - 0.3 if delimiter == _SPACES else fitness
 
 
 def _boundaries(path: Path, start: int) -> Iterator[int]:
@@ -145,6 +153,8 @@ def _boundaries(path: Path, start: int) -> Iterator[int]:
 
 @dataclass(frozen=True)
 class TextPiece:
+    """A range of a text file's bytes that holds whole rows."""
+
     path: Path
     span: tuple[int, int]
     delimiter: str
@@ -152,13 +162,11 @@ class TextPiece:
     bare_na_is_missing: bool
     where: str
 
-    def read(self, names: Sequence[str]) -> Block:
+    def read(self, names: Sequence[str]) -> CellBlock:
         raw = self._bytes()
         misfits: dict[int, Mark] = {}
         columns = self._read_regular(raw) or self._read_row_by_row(raw.decode(), misfits)
-        block = marked(columns, self.layout, misfits)
-        chosen = {name: block.columns[name] for name in names}
-        return replace(block, columns=chosen, explain_misfit=self._explain)
+        return replace(marked(columns, self.layout, misfits).select(names), explain_misfit=self._explain)
 
     def _bytes(self) -> bytes:
         raw = read_bytes(self.path, self.span[1] - self.span[0], self.span[0])
@@ -174,7 +182,6 @@ class TextPiece:
         _, first = next(_rows(raw[: raw.find(b"\n") + 1].decode(), self.delimiter), (0, []))
         width = len(self.layout.names)
         fields = [str(index) for index in range(max(width, len(first)))]
-        bare_na = {"null_values": ["NA"], "quoted_strings_can_be_null": False, "check_utf8": False}
         try:
             table = pyarrow.csv.read_csv(
                 pa.py_buffer(raw),
@@ -183,7 +190,9 @@ class TextPiece:
                 pyarrow.csv.ConvertOptions(
                     column_types=dict.fromkeys(fields, pa.string()),
                     strings_can_be_null=self.bare_na_is_missing,
-                    **bare_na,
+                    null_values=["NA"],
+                    quoted_strings_can_be_null=False,
+                    check_utf8=False,
                 ),
             )
         except pa.ArrowInvalid:

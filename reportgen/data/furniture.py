@@ -10,14 +10,14 @@ import pyarrow.compute as pc
 
 from reportgen.arrays import Array
 from reportgen.data.layout import Layout, Row, cell_kind, extent, is_blank, is_comment
-from reportgen.data.table import Block, Mark, is_empty, starts_with_digit, to_numpy
+from reportgen.data.table import CellBlock, Mark, is_empty, starts_with_digit, to_numpy
 from reportgen.formula.names import fold, tidy
 
 _NOTE = re.compile(r"\s*(\*|©|notes?\b|sources?\b|quelle\b)", re.IGNORECASE)
 
 
 def mark_of(row: Row, layout: Layout, fits: bool) -> Mark | None:
-    """A note says that it is one, or cannot be an observation. A lone cell of text, or a row of words, might be."""
+    """What a row is, if it may be no observation. A note says that it is one, or cannot be anything else."""
     if tuple(map(fold, row[: extent(row)])) == layout.header:
         return "header"
     if 0 not in layout.numeric and layout.header[0] and fold(row[0]) == layout.header[0] and _has_years(layout):
@@ -42,7 +42,7 @@ def _has_years(layout: Layout) -> bool:
     return any(name[:1].isdigit() for name in layout.header)
 
 
-def marked(columns: Sequence[pa.Array], layout: Layout, known: dict[int, Mark] | None = None) -> Block:
+def marked(columns: Sequence[pa.Array], layout: Layout, known: dict[int, Mark] | None = None) -> CellBlock:
     """Takes out the empty rows and marks the others. `known` has the marks of rows that did not fit the columns."""
     suspects = _without_numbers(columns, layout)
     empty, marks = suspects.copy(), dict(known or {})
@@ -53,9 +53,11 @@ def marked(columns: Sequence[pa.Array], layout: Layout, known: dict[int, Mark] |
     if len(closer := np.flatnonzero(suspects & ~empty)):
         rows = zip(*(column.take(closer).to_pylist() for column in columns), strict=True)
         for index, row in zip(closer.tolist(), rows, strict=True):
-            if index not in marks and is_blank(row):
+            if index in marks:
+                continue
+            if is_blank(row):
                 empty[index] = True
-            elif index not in marks and (mark := mark_of(row, layout, fits=True)):
+            elif mark := mark_of(row, layout, fits=True):
                 marks[index] = mark
     by_kind = defaultdict(list)
     for index in sorted(marks):
@@ -66,7 +68,7 @@ def marked(columns: Sequence[pa.Array], layout: Layout, known: dict[int, Mark] |
         columns = [column.filter(pa.array(~empty)) for column in columns]
         after = np.unique(gaps - np.arange(len(gaps)))
         found["gap"] = after if len(after) < max(2, count - 1) else after[:0]  # unless the whole is double-spaced
-    return Block(dict(zip(layout.names, columns, strict=True)), count, found)
+    return CellBlock(dict(zip(layout.names, columns, strict=True)), count, found)
 
 
 def _without_numbers(columns: Sequence[pa.Array], layout: Layout) -> Array:

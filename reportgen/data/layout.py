@@ -22,6 +22,8 @@ _LONGEST_UNIT = 20
 
 
 class NoHeader(Refusal):
+    """The refusal of a file whose first row holds numbers. `width` is its number of columns."""
+
     width = 0
 
 
@@ -36,6 +38,7 @@ class Hints:
     columns: Mapping[str, ColumnSpec] = field(default_factory=dict)  # by folded name
 
     def of(self, column: str) -> ColumnSpec:
+        """The spec's settings for a column, or the defaults."""
         return self.columns.get(fold(column), ColumnSpec())
 
     def score(self, row: Row) -> int:
@@ -48,6 +51,8 @@ class Hints:
 
 @dataclass(frozen=True)
 class Layout:
+    """The names of a table's columns, which of them hold numbers, and where its observations start."""
+
     names: tuple[str, ...]
     header: tuple[str, ...]  # folded, to recognise it when it is repeated
     start: int  # the position of the first row that may be an observation
@@ -58,6 +63,7 @@ class Layout:
     unit_rows: int
 
     def table(self, pieces: tuple[Piece, ...]) -> RawTable:
+        """The table with this layout and these pieces."""
         numeric = tuple(name for index, name in enumerate(self.names) if index in self.numeric)
         units = {name: {"unit": unit} for name, unit in self.units.items()}
         table = RawTable(self.names, pieces, numeric, self.names, self.unnamed, settings=units)
@@ -80,6 +86,7 @@ def choose_sheet(heads: Mapping[str, Sequence[Row]], hints: Hints) -> str:
 
 
 def cell_kind(cell: str) -> CellKind:
+    """Whether a cell is missing, a number or text. A date counts as a number."""
     cell = tidy(cell)
     if cell.casefold() in MISSING_AMONG_NUMBERS:
         return "missing"
@@ -87,20 +94,23 @@ def cell_kind(cell: str) -> CellKind:
 
 
 def extent(row: Row) -> int:
+    """The length of a row without the empty cells at its end."""
     return next((index for index in range(len(row), 0, -1) if row[index - 1].strip()), 0)
 
 
 def is_blank(row: Row) -> bool:
-    """Empty, or a line drawn with dashes."""
+    """Whether a row is empty, or a line drawn with dashes."""
     joined = "".join(row).strip(" \t\r\u00a0\x1a")
     return not joined or bool(re.fullmatch(r"[-=_+:| ]+", joined) and re.search("[-=_]{3}", joined))
 
 
 def is_comment(row: Row) -> bool:
+    """Whether a row starts like a comment, and not like #3 or #N/A."""
     return bool(re.match(r"\s*(#(?!\s?\d|\w{1,6}[/!?])|//|/\*|%\s)", row[0]))
 
 
 def find_layout(head: Sequence[Row], hints: Hints, where: str) -> Layout:
+    """The layout of a table with these first rows."""
     rows = {index: row for index, row in enumerate(head) if not is_blank(row)}
     if not rows:
         raise refusal("There are no data in the file.", where=where)
@@ -111,7 +121,8 @@ def find_layout(head: Sequence[Row], hints: Hints, where: str) -> Layout:
     below = [index for index in rows if index > position]
     if hints.header:
         below = below[next((i for i, index in enumerate(below) if _numbers_in(rows[index], numeric)), 0) :]
-    title_rows, unit_rows = len(rows) - len(below) - (0 if hints.header else 1), list[Row]()
+    title_rows = len(rows) - len(below) - (0 if hints.header else 1)
+    unit_rows: list[Row] = []
     while len(below) > 1 and len(unit_rows) < 3 and _is_units(rows[below[0]], numeric):
         unit_rows.append(rows[below.pop(0)])
     if not below:
@@ -180,19 +191,18 @@ def _header_position(rows: dict[int, Row], numeric: frozenset[int], hints: Hints
 
     def merit(index: int) -> tuple[object, ...]:
         row = rows[index]
-        fits = not is_comment(row) or extent(row) - widest in (0, 1)
         is_next_to_data = all(2 * filled.get(later, 0) > min(usual, 2) for later in range(index, first_data))
         names = {fold(cell) for cell in row if cell_kind(cell) == "text" and not cell.strip().endswith(":")}
         is_full = len(names) >= min(usual, filled[index]) >= usual - 1
-        return fits, hints.score(row), is_full and is_next_to_data, not is_comment(row), len(names), -index
+        return hints.score(row), is_full and is_next_to_data, not is_comment(row), len(names), -index
 
     above = [i for i in rows if i < first_data and not _numbers_in(rows[i], numeric)]
     above = [i for i in above if 2 * filled[i] > min(usual, 2) and (2 * filled[i] > usual or hints.score(rows[i]))]
-    above += [
-        i for i in rows if first_data <= i < first_data + 40 and hints.score(rows[i]) >= (1 if i == first_data else 2)
-    ]
-    if above and merit(best := max(above, key=merit))[0]:
-        return best
+    if first_data in rows and hints.score(rows[first_data]):
+        above.append(first_data)
+    above += [i for i in rows if first_data < i < first_data + 40 and hints.score(rows[i]) >= 2]
+    if fitting := [i for i in above if not is_comment(rows[i]) or extent(rows[i]) - widest in (0, 1)]:
+        return max(fitting, key=merit)
     first = next((index for index in body if 2 * filled[index] > usual), body[0])
     numbers = [cell.strip() for cell in rows[first] if cell_kind(cell) == "number"]
     are_years = len(rows[first]) > len(numbers) > 1 and all(re.fullmatch(r"(19|20)\d\d", n) for n in numbers)

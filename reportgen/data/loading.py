@@ -20,7 +20,7 @@ from reportgen.data.runs import FIRST_ROWS, unlabelled_subtotals
 from reportgen.data.source import Source
 from reportgen.data.survey import Profile, Request
 from reportgen.data.suspects import Suspects
-from reportgen.data.table import Block, Mark, RawTable
+from reportgen.data.table import CellBlock, Mark, RawTable
 from reportgen.errors import Problem, Problems, Refusal, quoted, refusal
 from reportgen.formula.names import Names, fold
 from reportgen.progress import counted
@@ -45,7 +45,7 @@ def column_specs(source: Source, table: RawTable, own: Mapping[str, ColumnSpec])
 
 
 def load(table: RawTable, specs: Mapping[str, ColumnSpec], choices: RowChoices, runner: Runner, where: str) -> Dataset:
-    """Settles the rows, and types the columns that have specs."""
+    """The data set of a table: its rows settled, and those columns typed that have specs."""
     reader = _Reader(table, specs, choices, runner, where)
     rows = Rows(reader.offsets[-1], reader.marks(), choices, reader.look_up, where)
     reader.leave_out(rows.not_data())
@@ -60,6 +60,8 @@ def load(table: RawTable, specs: Mapping[str, ColumnSpec], choices: RowChoices, 
 
 
 class _Reader:
+    """Surveys a table's pieces, and again those whose rows or types turn out otherwise."""
+
     def __init__(
         self, table: RawTable, specs: Mapping[str, ColumnSpec], choices: RowChoices, runner: Runner, where: str
     ) -> None:
@@ -74,7 +76,8 @@ class _Reader:
         labelled = [name for before, name in pairs if not {before, name} <= table.unnamed]
         self.surveyor = Surveyor(self.requests, witnesses, table.textual, labelled, next(names, None), row_names)
         self.file_uses = cache(self._file_uses)
-        self.aside, self.left_out = list[Aside](), np.empty(0, dtype=int)
+        self.aside: list[Aside] = []
+        self.left_out = np.empty(0, dtype=int)
         self.chunks: list[Any] = [None] * len(table.pieces)
         self.digests: list[Digest] = list(self.chunks)
         self.offsets = (0,) * (len(table.pieces) + 1)
@@ -96,7 +99,8 @@ class _Reader:
     def leave_out(self, more: Sequence[Aside]) -> None:
         if more:
             rows = np.concatenate([aside.rows for aside in more])
-            self.aside, self.left_out = [*self.aside, *more], np.union1d(self.left_out, rows)
+            self.aside += more
+            self.left_out = np.union1d(self.left_out, rows)
             self._survey(np.unique(np.searchsorted(self.offsets, rows) - 1).tolist())
 
     def marks(self) -> dict[Mark, Array]:
@@ -121,7 +125,7 @@ class _Reader:
         self._survey(range(len(self.chunks)))
         return np.setdiff1d(np.arange(1, self.offsets[-1] + 1), self.left_out)[unlabelled_subtotals(numbers())]
 
-    def look_up(self, row: int) -> tuple[Block, int]:
+    def look_up(self, row: int) -> tuple[CellBlock, int]:
         index = int(np.searchsorted(self.offsets, row)) - 1
         names = [name for name in self.table.names if name in {*self.table.textual, *self.table.numeric}]
         return self.table.pieces[index].read(names), int(row) - self.offsets[index] - 1
@@ -145,8 +149,12 @@ class _Reader:
         return self.columns()
 
     def _file_uses(self, mark: str) -> bool:
-        counts = sum(self.runner.map(partial(count_decimals, self.table.textual, mark), self.table.pieces), Counter())
-        return any(counts[name, "decimal"] > _PLAINLY_DECIMAL * counts[name, "filled"] for name in self.table.textual)
+        filled, decimal = Counter[str](), Counter[str]()
+        count = partial(count_decimals, self.table.textual, mark)
+        for own_filled, own_decimal in self.runner.map(count, self.table.pieces):
+            filled += own_filled
+            decimal += own_decimal
+        return any(decimal[name] > _PLAINLY_DECIMAL * filled[name] for name in decimal)
 
 
 def _request(spec: ColumnSpec) -> Request:

@@ -22,6 +22,7 @@ class Rest:
 
     @staticmethod
     def of(suspects: Suspects, left_out: Array) -> "Rest":
+        """The statistics of all rows but the suspects that `left_out` marks."""
         own = np.where(left_out[:, None], np.nan, suspects.values)
         total = suspects.sums_above.sum(axis=0) + np.nansum(own, axis=0)
         count = suspects.counts_above.sum(axis=0) + (~np.isnan(own)).sum(axis=0)
@@ -30,7 +31,7 @@ class Rest:
         second, first = np.sort(np.nan_to_num(peaks, neginf=0), axis=0)[-2:]
         return Rest(
             total - np.nan_to_num(own),
-            count - ~np.isnan(own),
+            np.where(np.isnan(own), count, count - 1),
             np.asarray(np.where(np.abs(own) == first, second, first)),
             np.nanmin(np.vstack([own, suspects.lows]), axis=0),
             np.nanmax(np.vstack([own, suspects.highs]), axis=0),
@@ -46,14 +47,14 @@ class Matches:
         self._digit = last_digit(suspects.values)
         self.filled = np.maximum(1, (~np.isnan(suspects.values)).sum(axis=1))
         # A group's mean is only a hint, since its rows may simply be alike.
-        self.proof, self.hint = np.ones((2, len(is_single)))
-        self.adds_up, self.covers_all_above = np.zeros((2, len(is_single)), dtype=bool)
+        self.proof, self.hint = np.ones(len(is_single)), np.ones(len(is_single))
+        self.adds_up, self.covers_all_above = np.zeros_like(is_single), np.zeros_like(is_single)
 
     def compare(self, left_out: Array) -> None:
         """Holds the suspects against all the rows above, below and around them, and the groups that they divide."""
         suspects, rest = self._suspects, Rest.of(self._suspects, left_out)
         # Each of these has sums in its first layer and counts in its second.
-        own = np.array([np.nan_to_num(suspects.values), ~np.isnan(suspects.values)]) * ~left_out[:, None]
+        own = np.where(left_out[:, None], 0, [np.nan_to_num(suspects.values), ~np.isnan(suspects.values)])
         above = np.cumsum(own + np.array([suspects.sums_above, suspects.counts_above]), axis=1) - own
         others = np.array([rest.sums, rest.counts])
         statistics = {"low": rest.low, "high": rest.high, "count": rest.counts, "sd": rest.spread}
@@ -69,7 +70,8 @@ class Matches:
 
     def _match(self, at: Array, totals: Array, spread: Array, named: Array | None) -> Array:
         """Records how well these suspects match, and returns whether all their numbers do. A group has no `named`."""
-        (sums, counts), values, digit = totals, self._suspects.values[at], self._digit[at]
+        sums, counts = totals
+        values, digit = self._suspects.values[at], self._digit[at]
         rounding, sizes, gaps = np.minimum(digit, 1), np.abs(values), np.abs(values - sums)
         # The rows may have been rounded after they were added up.
         is_sum = gaps <= rounding * np.where(counts > 2, np.sqrt(counts), 0.51) + 1e-9 * sizes
@@ -93,8 +95,12 @@ def _groups(between: Array) -> Iterator[Array]:
 
 
 def _together(chances: Array, tries: Array) -> Array:
-    """Columns may repeat one another, so only the two that match best count."""
-    return np.asarray(np.sort(np.fmin(1, chances * tries[:, None]), axis=1)[:, :2].prod(axis=1))
+    return two_best(np.fmin(1, chances * tries[:, None]))
+
+
+def two_best(chances: Array) -> Array:
+    """The product of each row's two least chances. Columns may repeat one another, so no more of them count."""
+    return np.asarray(np.sort(chances, axis=1)[:, :2].prod(axis=1))
 
 
 def last_digit(values: Array) -> Array:

@@ -29,7 +29,7 @@ _SIGN = re.compile(r"\W*([NSEW]|DR|CR)")
 _LIST = re.compile(r"[1-9]\d?(,[1-9]\d?)+")
 
 
-def unit_of(mark: str) -> str:
+def _unit_of(mark: str) -> str:
     """A mark as it is compared with others: "1 Year" and "2 years" have one unit."""
     return re.sub(r"(?<=\w\w)s?\.?$", "", mark.strip().casefold())
 
@@ -42,12 +42,14 @@ def _spans_a_turn(low: float, high: float) -> bool:
 def has_one_unit(profile: Profile) -> bool:
     """Whether every number has the same word after it."""
     marked = profile.marks.total() == profile.counts["number"] + profile.counts["tagged"]
-    same = len(set(map(unit_of, profile.marks))) == 1
+    same = len(set(map(_unit_of, profile.marks))) == 1
     return marked and same and all(_UNIT.fullmatch(mark.strip()) for mark in profile.marks)
 
 
 @dataclass(frozen=True)
 class Measurement:
+    """A column of numbers or dates whose convention and unit are still to be settled."""
+
     column: Column
     profile: Profile
     spec: ColumnSpec
@@ -55,6 +57,7 @@ class Measurement:
     file_uses: Callable[[str], bool]  # whether some column plainly holds decimals with this mark; it reads the file
 
     def read(self) -> Column:
+        """The column with its convention, its unit and its conversions, or a refusal."""
         column, profile = self.column, self.profile
         self._refuse_strays()
         convention = self._date_order() if column.kind == "date" else self._decimal_mark()
@@ -72,14 +75,11 @@ class Measurement:
         elif cell := profile.seen.get("formatted") or profile.seen.get("comma"):
             numeral = read_number(cell) or read_tagged(cell)
             conversions.append(Conversion("formatted", (cell,), value=numeral[:2][convention] if numeral else math.nan))
-            unit = self._unit()
+            unit = self._unit()  # also refuses mixed units
             column = replace(column, unit=column.unit or unit or None)
         self._refuse_possible_zeros(column, low, high)
-        if (
-            not (self.spec.type or "not a date" in profile.seen)
-            and profile.counts["plain"] >= 6
-            and _spans_a_turn(low, high)
-        ):
+        may_be_dates = not self.spec.type and "not a date" not in profile.seen and profile.counts["plain"] >= 6
+        if may_be_dates and _spans_a_turn(low, high):
             what = f"Values such as {low:.0f} and {high:.0f} look like dates, between which the steps are uneven."
             raise self._refusal(what, "Say what they are, with", "type: date", "type: number")
         if "stray spaces" in profile.seen and +profile.missing:
@@ -106,8 +106,7 @@ class Measurement:
         strays = sorted(example for other in kinds for example in profile.examples.get(other, []))[:EXAMPLES]
         listed = ", ".join(f"{quoted(text)} in row {row}" for row, text in strays) or "the plain numbers or dates"
         what = f"{count:,} of {profile.rows:,} cells {'is not a ' + kind if count == 1 else f'are not {kind}s'}: "
-        words = [text for text in profile.spellings if text not in profile.missing]
-        words = [text for text in words if not (read_number(text) or read_date(text) or read_tagged(text))]
+        words = [text for text in profile.present if not (read_number(text) or read_date(text) or read_tagged(text))]
         settings = []
         if 0 < len(words) <= MOST_LABELS and all(map(_NO_ANSWER.search, words)):
             settings.append(f"missing: [{', '.join(map(quoted, [*(self.spec.missing or ()), *words]))}]")
@@ -120,9 +119,8 @@ class Measurement:
         if count == 1 and strays and strays[0][0] == 1:
             advice, settings = "If that row is not data, add `drop_rows: [1]`; otherwise correct the file.", []
         elif not settings:
-            advice = "Correct these cells in the file." + (
-                " A word that means no value goes under `missing`." if words else ""
-            )
+            advice = "Correct these cells in the file."
+            advice += " A word that means no value goes under `missing`." if words else ""
         raise self._refusal(what + listed + (", …" if count > EXAMPLES else "."), advice, *settings)
 
     def _refuse_possible_zeros(self, column: Column, low: float, high: float) -> None:
@@ -153,14 +151,12 @@ class Measurement:
             what = f"{quoted(seen['comma'])} could be a number with a decimal comma, or a list of choices."
             raise self._refusal(what, "Say which, with", "decimal: comma", "type: category")
         if not mark and "either" in seen and not (mark := self._file_mark()):
-            lines = (f"decimal: {mark}" for mark in marks)
-            raise self._refusal(
-                f"{quoted(seen['either'])} can be read with two decimal marks.", "Settle it with", *lines
-            )
+            what = f"{quoted(seen['either'])} can be read with two decimal marks."
+            raise self._refusal(what, "Settle it with", "decimal: point", "decimal: comma")
         return marks.index(mark or "point")
 
     def _may_be_lists(self) -> bool:
-        cells = [text for text in self.profile.spellings if "," in text and text not in self.profile.missing]
+        cells = [text for text in self.profile.present if "," in text]
         if not cells or not all(map(_LIST.fullmatch, cells)) or self.file_uses(","):
             return False
         lists = [[int(part) for part in cell.split(",")] for cell in cells]
@@ -181,16 +177,14 @@ class Measurement:
 
     def _date_order(self) -> int:
         profile, declared = self.profile, self.spec.date_order
-        seen, spans = (
-            profile.seen,
-            [high - low for high, low in zip(profile.high.tolist(), profile.low.tolist(), strict=True)],
-        )
+        seen, ranges = profile.seen, zip(profile.low.tolist(), profile.high.tolist(), strict=True)
+        spans = {order: high - low for order, (low, high) in zip(DATE_ORDERS, ranges, strict=True)}
         if "not ymd" not in seen and "ymd" in (declared, *seen):
             return DATE_ORDERS.index("ymd")
         order = self._proved(DATE_ORDERS, declared, "date_order", "orders of day and month")
         possible = [order] if order else ["dmy", "mdy"] if "either" in seen else ["dmy"]
         # Nearly any 15/01/20 could have its year first; that is a rival only if it makes a tighter series.
-        if not declared and "not ymd" not in seen and spans[2] < min(spans[DATE_ORDERS.index(o)] for o in possible):
+        if not declared and "not ymd" not in seen and spans["ymd"] < min(spans[other] for other in possible):
             possible.append("ymd")
         if len(possible) > 1 or order == "ymd":
             example = seen.get("either") or next((text for _, text in profile.examples["date"]), "")
@@ -206,12 +200,8 @@ class Measurement:
         units = []
         for mark in filter(None, self.profile.marks):
             is_shared_word = len(values[mark]) > 1 and len(mark.strip()) > 2 and _UNIT.fullmatch(mark.strip())
-            if (
-                is_shared_word
-                or _MULTIPLE.fullmatch(mark)
-                or _SIGN.fullmatch(mark)
-                or read_number(self.profile.seen[f"mark {mark}"])
-            ):
+            is_known_unit = read_number(self.profile.seen[f"mark {mark}"])
+            if is_shared_word or is_known_unit or _MULTIPLE.fullmatch(mark) or _SIGN.fullmatch(mark):
                 units.append(mark)
         return units
 
@@ -222,11 +212,10 @@ class Measurement:
             return max(profile.marks, key=lambda mark: (profile.marks[mark], mark)).strip()
         if not (units := self._units()):
             return ""
-        others = [mark for mark in profile.marks if mark and unit_of(mark) != unit_of(units[0])]
+        others = [mark for mark in profile.marks if mark and _unit_of(mark) != _unit_of(units[0])]
         if others or not is_currency(units[0]):
-            first, second, *_ = [quoted(profile.seen[f"mark {mark}"]) for mark in (units[0], *others)] + [
-                "bare numbers"
-            ]
+            first = quoted(profile.seen[f"mark {units[0]}"])
+            second = quoted(profile.seen[f"mark {others[0]}"]) if others else "bare numbers"
             what = f"The cells are in different units: there are both {first} and {second}."
             raise self._refusal(what, "Write them all in one unit.")
         return units[0]

@@ -49,6 +49,8 @@ _CONVENTIONS = (_convention(".", ","), _convention(",", "."))
 
 
 class Numeral(NamedTuple):
+    """A cell's value with a decimal point and with a decimal comma, and the mark beside it."""
+
     point: float  # NaN where the cell cannot be read that way
     comma: float
     mark: str = ""  # a currency, a percent sign or a unit
@@ -67,9 +69,9 @@ class _Shape(NamedTuple):
 def _shape(text: str) -> _Shape | None:
     if not (match := _NUMBER.fullmatch(text)):
         return None
-    negations = (match["sign"] == "-") + sum(bool(match[part]) for part in ("inner", "open", "trailing"))
+    negations = [part for part in match.group("sign", "inner", "open", "trailing") if part in ("-", "(")]
     marks = [match.span(part) for part in ("before", "within", "after") if match[part]]
-    if negations > 1 or len(marks) > 1 or bool(match["open"]) != bool(match["close"]):
+    if len(negations) > 1 or len(marks) > 1 or bool(match["open"]) != bool(match["close"]):
         return None
     value = slice(match.start("digits"), max(match.end("digits"), match.end("exponent")))
     readable = tuple(bool(convention.fullmatch(match["digits"])) for convention in _CONVENTIONS)
@@ -77,7 +79,7 @@ def _shape(text: str) -> _Shape | None:
 
 
 def read_number(text: str) -> Numeral | None:
-    """`text` has been tidied."""
+    """The number in a tidy cell, with any currency or known unit; None if it holds something else."""
     text = (text if text.isascii() else text.translate(_LOOKALIKES)).removeprefix("'")
     if text[:2] == '="':  # a formula that keeps a spreadsheet from reformatting the number
         text = text[2:].removesuffix('"')
@@ -100,4 +102,5 @@ def read_tagged(text: str) -> Numeral | None:
 
 
 def is_currency(mark: str) -> bool:
+    """Whether a mark is the sign or the code of a currency."""
     return bool(re.fullmatch(_CURRENCY, mark))

@@ -25,10 +25,9 @@ def unpacked(path: Path, scratch: Path, where: str) -> Path:
     """The file itself or, if it is packed, a copy of its table, with the suffix that it has inside."""
     start = read_bytes(path, 5)
     if opener := next((opener for signature, opener in _OPENERS.items() if start.startswith(signature)), None):
+        name = path.stem if re.match(r"(?i)\.(gz|bz2|xz)$", path.suffix) else path.name
         with opener(path) as source:
-            return _copy(
-                source, path.stem if re.match(r"(?i)\.(gz|bz2|xz)$", path.suffix) else path.name, where, scratch
-            )
+            return _copy(source, name, where, scratch)
     if not start.startswith(b"PK\x03\x04"):
         return path
     with zipfile.ZipFile(path) as archive:

@@ -9,7 +9,7 @@ import numpy as np
 
 from reportgen.arrays import Array
 from reportgen.data.suspects import Suspects
-from reportgen.data.table import Block, Mark
+from reportgen.data.table import CellBlock, Mark
 from reportgen.data.totals import find_summaries
 from reportgen.errors import Problem, Refusal, at, quoted, refusal
 from reportgen.formula.names import fold, tidy
@@ -20,7 +20,7 @@ _NONE = np.empty(0, dtype=int)
 
 
 class DoubtfulRows(Refusal):
-    """Carries the entries for `drop_rows` and for `keep_rows` that would settle it."""
+    """A refusal that carries the entries for `drop_rows` and for `keep_rows` that would settle it."""
 
     drop: Sequence[str] = ()
     keep: Sequence[str] = ()
@@ -34,8 +34,13 @@ class RowChoices:
     keep: Sequence[str] = ()
     filter: str = ""
 
+    def entries(self, mark: Mark) -> Sequence[str]:
+        """What the spec lists under `drop_rows` or under `keep_rows`."""
+        return self.drop if mark == "drop" else self.keep
+
     def names(self, mark: Mark) -> list[str]:
-        return [fold(entry) for entry in (self.drop if mark == "drop" else self.keep) if not _NUMBERS.fullmatch(entry)]
+        """The entries that are not numbers or ranges, folded."""
+        return [fold(entry) for entry in self.entries(mark) if not _NUMBERS.fullmatch(entry)]
 
 
 @dataclass(frozen=True)
@@ -49,20 +54,23 @@ class Aside:
 
 @dataclass(frozen=True)
 class Rows:
-    """Every row below the header that is not empty has a number, from 1."""
+    """A table's rows, and what marks them. Each one below the header that is not empty has a number, from 1."""
 
     count: int
     marks: Mapping[Mark, Array]  # the numbers of the rows of each kind
     choices: RowChoices
-    look_up: Callable[[int], tuple[Block, int]]  # reads a row's piece again, and gives its position there
+    look_up: Callable[[int], tuple[CellBlock, int]]  # reads a row's piece again, and gives its position there
     where: str
 
     def _marked(self, *kinds: Mark) -> Array:
         return np.unique(np.concatenate([self.marks.get(kind, _NONE) for kind in kinds]))
 
-    def chosen(self, mark: Mark) -> Array:
+    def _has_any(self, rows: Array | int, kind: Mark) -> bool:
+        return bool(np.isin(rows, self.marks.get(kind, _NONE)).any())
+
+    def _chosen(self, mark: Mark) -> Array:
         found = [self._marked(mark)]
-        for match in filter(None, map(_NUMBERS.fullmatch, self.choices.drop if mark == "drop" else self.choices.keep)):
+        for match in filter(None, map(_NUMBERS.fullmatch, self.choices.entries(mark))):
             first, last = int(match[1]), int(match[2] or match[1])
             if not 1 <= first <= last <= self.count:
                 with at(f"{mark}_rows"):
@@ -80,7 +88,7 @@ class Rows:
 
     def not_data(self) -> list[Aside]:
         """The rows that the spec drops, repeated headers and notes."""
-        dropped, kept = self.chosen("drop"), self.chosen("keep")
+        dropped, kept = self._chosen("drop"), self._chosen("keep")
         if len(both := np.intersect1d(dropped, kept)):
             raise Refusal(Problem(f"Row {both[0]} is in `drop_rows` too.", "Keep it in one.", key=("keep_rows",)))
         headers = np.setdiff1d(self._marked("header"), dropped)
@@ -111,31 +119,28 @@ class Rows:
 
     def _starts_a_table(self, run: Array, has_headings: bool) -> bool:
         """With a header of its own, or with a title after an empty row or like the one that the first table has."""
-        after_gap, has_header, has_words = (
-            np.isin(run, self.marks.get(kind, _NONE)).any() for kind in ("gap", "header", "words")
-        )
-        is_heading = has_headings and 1 in self.marks.get("lone", _NONE) and run[0] in self.marks["lone"]
+        after_gap, has_header, has_words = (self._has_any(run, kind) for kind in ("gap", "header", "words"))
+        is_heading = has_headings and self._has_any(1, "lone") and self._has_any(run[0], "lone")
         has_title = after_gap and (has_header or not re.match(r'"(#|//)', self._text(run[0])))
         return bool(has_title or has_words or is_heading or (has_header and len(run) > 1))
 
     def totals(self, suspects: Suspects, earlier: Array) -> list[Aside]:
-        """The summaries. `earlier` are the rows that are already left out."""
+        """The rows that are summaries of others. `earlier` are the rows that are already left out."""
         wanted = list(filter(self._is_asked_for, set(suspects.labels)))
-        kept = np.union1d(self.chosen("keep"), suspects.rows[np.isin(suspects.labels, wanted)])
+        kept = np.union1d(self._chosen("keep"), suspects.rows[np.isin(suspects.labels, wanted)])
         summaries, doubtful = find_summaries(suspects, self._marked("gap") - 1, self._marked("start") - 1, kept)
         if len(doubtful := np.setdiff1d(doubtful, earlier)):
             labels = set(suspects.labels[np.isin(suspects.rows, doubtful)])
             is_by_label = len(doubtful) > 3 and np.isin(suspects.labels, list(labels - {""})).sum() == len(doubtful)
-            below = (
-                f" It stands below the summary {self._text(doubtful[0] - 1)}." if doubtful[0] - 1 in summaries else ""
-            )
-            raise self._doubt_of_summaries(doubtful, sorted(labels - {""}) if is_by_label else [], below)
+            above = doubtful[0] - 1
+            why = f" It stands below the summary {self._text(above)}." if above in summaries else ""
+            raise self._doubt_of_summaries(doubtful, sorted(labels - {""}) if is_by_label else [], why)
         labels_found = suspects.labels[np.isin(suspects.rows, summaries[:12])].tolist()
         return [Aside("total", summaries, labels_found)] if len(summaries) else []
 
     def refuse_subtotals(self, found: Array) -> None:
-        """`found` are rows that add up their neighbours, though nothing calls them totals."""
-        if len(found := np.setdiff1d(found, self.chosen("keep"))):
+        """Refuses these rows, which add up their neighbours, unless the spec wants them."""
+        if len(found := np.setdiff1d(found, self._chosen("keep"))):
             shared = set.intersection(*(set(self._cells(row)) for row in found[:: 1 + len(found) // 8]))
             names = [cell for cell in sorted(shared) if not _NUMBERS.match(cell)] if len(found) > _MOST_LISTED else []
             if not any(map(self._is_asked_for, shared)):
@@ -155,10 +160,11 @@ class Rows:
         error.drop, error.keep = drop, keep
         return error
 
-    def _line(self, mark: str, entries: Sequence[str]) -> str:
+    def _line(self, mark: Mark, entries: Sequence[str]) -> str:
         """With what the spec already has under that key."""
-        return f"`{rows_line(mark, [*(self.choices.drop if mark == 'drop' else self.choices.keep), *entries])}`"
+        return f"`{rows_line(mark, [*self.choices.entries(mark), *entries])}`"
 
 
 def rows_line(mark: str, entries: Sequence[str]) -> str:
+    """The line of a spec that drops or keeps these rows."""
     return f"{mark}_rows: [{', '.join(entry if _NUMBERS.fullmatch(entry) else quoted(entry) for entry in entries)}]"

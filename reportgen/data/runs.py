@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from reportgen.arrays import Array
-from reportgen.data.matching import last_digit
+from reportgen.data.matching import last_digit, two_best
 
 FIRST_ROWS = 400  # the whole table is searched only if these have such rows
 _LONGEST_RUN = 60
@@ -15,7 +15,7 @@ _BEYOND_CHANCE = 1e-6
 
 @np.errstate(all="ignore")
 def unlabelled_subtotals(numbers: Array) -> Array:
-    """Their positions, if there are more than chance gives. `numbers` has a row for each of the table's."""
+    """The positions of such rows among these rows of numbers, if there are more than chance gives."""
     chances = np.minimum(_matches(numbers), _matches(numbers[::-1])[::-1])
     hits = np.flatnonzero(chances < _TELLING)
     if len(hits) < 2:
@@ -43,6 +43,6 @@ def _matches(numbers: Array) -> Array:
             fits = (np.abs(own - expected) <= rounding[run:]) & (own != 0)
             rows = np.flatnonzero(fits.sum(axis=1) > np.maximum(1, share * filled[run:]))
             if len(rows):
-                two_best = np.sort(np.where(fits[rows], chances[run + rows], 1), axis=1)[:, :2].prod(axis=1)
-                best[run + rows] = np.minimum(best[run + rows], two_best)
+                chance = two_best(np.where(fits[rows], chances[run + rows], 1))
+                best[run + rows] = np.minimum(best[run + rows], chance)
     return best

@@ -13,7 +13,7 @@ from reportgen.data.bundled import Bundled, bundled_names, find_bundled
 from reportgen.data.delimited import read_delimited
 from reportgen.data.layout import Hints
 from reportgen.data.packed import unpacked
-from reportgen.data.table import Block, Piece, RawTable
+from reportgen.data.table import CellBlock, Piece, RawTable
 from reportgen.data.typed_files import LABELLED_READERS, read_frame, read_labelled, read_parquet, read_r
 from reportgen.encoding import read_bytes, typed_path
 from reportgen.errors import Refusal, quoted, refusal, suggestion
@@ -25,6 +25,8 @@ _ZIP_OR_OLD_EXCEL = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 @dataclass(frozen=True)
 class Source:
+    """Where the data are: in files, which may be a bundled set's, or in a DataFrame."""
+
     name: str  # as the report shows it, without the user's folders
     paths: tuple[Path, ...] = ()
     bundled: Bundled | None = None
@@ -32,12 +34,13 @@ class Source:
     stamps: tuple[tuple[int, ...], ...] = ()  # of the files, when they were found
 
     def refuse_if_changed(self) -> None:
-        """Files are read more than once, so a save in between would mix two versions of the data."""
+        """Refuses a file that was saved since it was found, as reading it again would mix two versions."""
         for path, stamp in zip(self.paths, self.stamps, strict=True):
             if _stamp(path) != stamp:
                 raise refusal("The file changed while it was being read.", "Run again once it is saved.", str(path))
 
     def checksum(self) -> str:
+        """The SHA-256 of the files, one after another; empty for a DataFrame."""
         digest = hashlib.sha256()
         for path in self.paths:
             with path.open("rb") as file:
@@ -58,6 +61,7 @@ def _files(name: str, paths: tuple[Path, ...], bundled: Bundled | None = None) -
 
 
 def find_source(data: str, folder: Path) -> Source:
+    """The bundled set, the file or the glob's files that the spec's `data` names."""
     if bundled := find_bundled(data):
         return _files(bundled.name, (bundled.path,), bundled)
     if not unstyled(data).isprintable() or len(data) > 1000:
@@ -77,10 +81,12 @@ def find_source(data: str, folder: Path) -> Source:
 
 
 def read_table(source: Source, hints: Hints, scratch: Path) -> RawTable:
+    """The source as one table. Several files are joined end to end, by their columns' names."""
     if source.frame is not None:
         return read_frame(source.frame)
-    first, *others = tables = [_read_file(path, hints, scratch) for path in source.paths]
-    if not others:
+    tables = [_read_file(path, hints, scratch) for path in source.paths]
+    first = tables[0]
+    if len(tables) == 1:
         return first
     pieces = [
         _FilePiece(piece, Names(table.names), str(path), piece is table.pieces[0])
@@ -134,7 +140,7 @@ class _FilePiece:
     where: str
     is_first: bool
 
-    def read(self, names: Sequence[str]) -> Block:
+    def read(self, names: Sequence[str]) -> CellBlock:
         if absent := [name for name in names if name not in self.names]:
             raise refusal(f"This file has no column {quoted(absent[0])}.", "Every file needs it.", self.where)
         own = {name: name if name in self.names.columns else self.names.resolve(name) for name in names}

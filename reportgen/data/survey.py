@@ -9,7 +9,7 @@ import pyarrow as pa
 from reportgen import limits
 from reportgen.arrays import Array
 from reportgen.data.cells import Cells, split_cells
-from reportgen.data.dates import DATE_ORDERS, read_date
+from reportgen.data.dates import read_date
 from reportgen.data.numbers import MISSING_AMONG_NUMBERS, read_number, read_tagged
 
 # Room for every level in several spellings. Past this, a column is known only to have too many.
@@ -29,7 +29,7 @@ class Request:
 
 @dataclass
 class Profile:
-    """A convention is a decimal mark (point, comma) or one of the three orders of a date."""
+    """What a column's cells look like. A convention is a decimal mark, or one of the three orders of a date."""
 
     counts: Counter[str] = field(default_factory=Counter)  # of cells: number, tagged, date, word; and plain
     spellings: Counter[str] = field(default_factory=Counter)  # of the cells that are not plain numbers
@@ -44,7 +44,13 @@ class Profile:
     rows: int = 0
     counts_rows: bool = True  # each value is one more than the last
 
+    @property
+    def present(self) -> list[str]:
+        """The spellings that cannot mean a missing value."""
+        return [text for text in self.spellings if text not in self.missing]
+
     def absorb(self, later: "Profile", rows_before: int) -> None:
+        """Adds the profile of a later piece, which has this many rows before it."""
         if later.rows:
             self.counts_rows &= later.counts_rows and (not self.rows or later.low[0] == self.high[0] + 1)
         self.counts += later.counts
@@ -78,7 +84,7 @@ class Surveyed:
 
 
 def survey(column: pa.Array, request: Request, positions: Array) -> Surveyed:
-    """`positions` are those of the column's cells in their piece."""
+    """A piece's column, split, read and profiled. `positions` are those of its cells in the piece."""
     cells = split_cells(column, request.as_text)
     profile = Profile(rows=len(cells.numbers), seen=dict(cells.seen), zones=dict(cells.zones))
     for text in request.missing:  # numbers such as -999, however the file spells them
@@ -119,13 +125,14 @@ def _read_words(cells: Cells, request: Request, profile: Profile, positions: Arr
         rows = np.flatnonzero(np.append(kinds == kind, False)[cells.codes])
         profile.counts[kind] += len(rows)
         profile.examples[kind] = [(int(positions[row]) + 1, cells.words[cells.codes[row]]) for row in rows[:EXAMPLES]]
-    (first, second, third), is_date = ~np.isnan(readings.T), kinds == "date"
+    first, second, third = ~np.isnan(readings.T)  # whether each convention can read each word
+    is_date = kinds == "date"
     evidence = {
         "point": first & ~second & ~is_date,
         "comma": second & ~first & ~is_date,
-        DATE_ORDERS[0]: first & ~second & is_date,
-        DATE_ORDERS[1]: second & ~first & is_date,
-        DATE_ORDERS[2]: third & ~first & ~second,
+        "dmy": first & ~second & is_date,
+        "mdy": second & ~first & is_date,
+        "ymd": third & ~first & ~second,
         "not ymd": is_date & ~third,
         "either": first & second & (readings[:, 0] != readings[:, 1]),
         "formatted": (kinds == "number") | (kinds == "tagged"),
@@ -139,7 +146,8 @@ def _read_words(cells: Cells, request: Request, profile: Profile, positions: Arr
 
 def _read_word(word: str, count: int, request: Request, profile: Profile) -> tuple[str, tuple[float, ...]]:
     """A word's kind, and its value under each convention."""
-    folded, has_room, nothing = word.casefold(), len(profile.spellings) <= MOST_SPELLINGS, (np.nan,) * 3
+    folded, nothing = word.casefold(), (np.nan, np.nan, np.nan)
+    has_room = len(profile.spellings) <= MOST_SPELLINGS
     if count and has_room:
         profile.spellings[word] += count
     if folded in request.zero:

@@ -29,7 +29,7 @@ _LONGEST_LABEL = 50
 
 @dataclass(frozen=True)
 class Suspects:
-    """One row for each suspect, and one column for each of a few numeric columns."""
+    """The rows that could be summaries. Arrays have a row for each, and a column for each numeric witness."""
 
     rows: Array  # their numbers
     labels: Array  # empty where no cell reads like the label of a summary
@@ -44,9 +44,11 @@ class Suspects:
 
     @staticmethod
     def join(parts: Sequence["Suspects"]) -> "Suspects":
+        """The suspects of successive pieces, end to end."""
         return Suspects(*(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(Suspects)))
 
     def first(self, count: int) -> "Suspects":
+        """Only the first few suspects."""
         by_row = ("rows", "labels", "nameless", "values", "sums_above", "counts_above")
         return replace(self, **{name: getattr(self, name)[:count] for name in by_row})
 
@@ -90,6 +92,5 @@ def find_suspects(numbers: Array, labels: Array, nameless: Array, rows: Array, e
     with np.errstate(over="ignore"):
         squares = np.einsum("ij,ij->i", others, others)
     lows, highs = numbers.min(1, initial=np.inf, where=counted), numbers.max(1, initial=-np.inf, where=counted)
-    return Suspects(
-        rows[at], labels[at], nameless[at], numbers[:, at].T, sums, counts, *np.array([[squares], [lows], [highs]])
-    )
+    of_the_others = squares[None], lows[None], highs[None]
+    return Suspects(rows[at], labels[at], nameless[at], numbers[:, at].T, sums, counts, *of_the_others)

@@ -18,7 +18,7 @@ Mark = Literal["gap", "start", "header", "note", "lone", "words", "misfit", "dro
 
 
 @dataclass(frozen=True)
-class Block:
+class CellBlock:
     """The rows of one piece, less the empty ones."""
 
     columns: Mapping[str, pa.Array]
@@ -26,9 +26,16 @@ class Block:
     marks: Mapping[Mark, Array] = field(default_factory=dict)  # the positions of the rows of each kind
     explain_misfit: Callable[[int], Problem] | None = None
 
+    def select(self, names: Sequence[str]) -> "CellBlock":
+        """The same rows, with only these columns."""
+        return replace(self, columns={name: self.columns[name] for name in names})
+
 
 class Piece(Protocol):
-    def read(self, names: Sequence[str]) -> Block: ...
+    """A run of a table's rows that is small enough to hold."""
+
+    def read(self, names: Sequence[str]) -> CellBlock:
+        """The cells of these columns."""
 
 
 @dataclass(frozen=True)
@@ -56,13 +63,14 @@ class RawTable:
 class HeldPiece:
     """A piece that is already in memory."""
 
-    block: Block
+    block: CellBlock
 
-    def read(self, names: Sequence[str]) -> Block:
-        return replace(self.block, columns={name: self.block.columns[name] for name in names})
+    def read(self, names: Sequence[str]) -> CellBlock:
+        return self.block.select(names)
 
 
-def held_pieces(columns: Sequence[pa.Array], to_block: Callable[[list[pa.Array]], Block]) -> tuple[Piece, ...]:
+def held_pieces(columns: Sequence[pa.Array], to_block: Callable[[list[pa.Array]], CellBlock]) -> tuple[Piece, ...]:
+    """Whole columns, cut into pieces that stay in memory."""
     size = max(1, CELLS_PER_PIECE // len(columns))
     starts = range(0, max(1, len(columns[0])), size)
     return tuple(HeldPiece(to_block([cells.slice(start, size) for cells in columns])) for start in starts)
@@ -75,6 +83,12 @@ def to_numpy(array: pa.Array) -> Array:
     return np.from_dlpack(array) if len(array) else np.empty(0, dtype=int)
 
 
+def as_strings(cells: pa.Array) -> pa.Array:
+    """A column as text, with an empty cell for each null."""
+    cells = cells.cast(pa.string())
+    return cells.fill_null("") if cells.null_count else cells
+
+
 def text_bytes(cells: pa.Array) -> tuple[Array, Array]:
     """A text column's bytes, and where each cell starts and the last ends. For checks that run on every row."""
     _, offsets, data = cells.buffers()
@@ -85,13 +99,15 @@ def text_bytes(cells: pa.Array) -> tuple[Array, Array]:
 
 
 def is_empty(cells: pa.Array) -> Array:
+    """Whether each cell of a text column is empty."""
     return np.asarray(np.diff(text_bytes(cells)[1]) == 0)
 
 
 def starts_with_digit(cells: pa.Array) -> Array:
-    """After an optional minus sign."""
+    """Whether each cell of a text column starts with a digit, after an optional minus sign."""
     text, bounds = text_bytes(cells)
     if not len(text):
         return np.zeros(len(cells), dtype=bool)
-    first = bounds[:-1] + (text.take(bounds[:-1], mode="clip") == ord("-"))
+    starts = bounds[:-1]
+    first = np.where(text.take(starts, mode="clip") == ord("-"), starts + 1, starts)
     return (text.take(first, mode="clip") - np.uint8(ord("0")) < 10) & (first < bounds[1:])

@@ -14,6 +14,7 @@ from reportgen.formula.names import fold
 _PROOF, _DOUBT = 1e-6, 1e-4  # chances below which a row is set aside, and refused
 _LABEL_PROOF = 1e-2  # with a label that no observation has
 _NEVER_A_NAME = rf"{TOTAL}|avg|means?|grand ({MEAN}|{OF_A_GROUP})|standard deviation|{UNCHECKED}|(note|source)s? ?:.*"
+_PHRASE = rf"(?!({TOTAL}|{MEAN})$).*\b({TOTAL}|{MEAN})\b.*|.+ ({OF_A_GROUP})"
 _NAMED = {"low": "min(imum)?", "high": "max(imum)?", "count": "count", "sd": SPREAD, "variance": "variance"}
 _DWARFS = 2.2  # in a doubling series, the last value is the sum of the others and twice the largest
 _MOST_BELOW_THE_FOOT = 20
@@ -24,27 +25,27 @@ _ENOUGH = 4_000  # suspects, to see that a common label is a level
 def find_summaries(suspects: Suspects, before_gaps: Array, file_ends: Array, kept: Array) -> tuple[Array, Array]:
     """The numbers of the rows that are summaries, and of those that may be. `kept` rows are neither."""
     edges = np.append(before_gaps, file_ends)
-    case = _Case(suspects, edges, kept)
-    shuffled = suspects.rows[case.shuffled()]
-    while len(case.rows) > _ENOUGH and (is_level := case.common_levels()).any():
-        case = _Case(case.suspects.acquitting(is_level, case.is_edge), edges, kept)
-    rows, matches = case.rows, case.matches
-    proved, doubted = case.proved_alone(), case.doubted_alone()
+    lineup = _Lineup(suspects, edges, kept)
+    shuffled = suspects.rows[lineup.shuffled()]
+    while len(lineup.rows) > _ENOUGH and (is_level := lineup.common_levels()).any():
+        lineup = _Lineup(lineup.suspects.acquitting(is_level, lineup.is_edge), edges, kept)
+    rows, matches = lineup.rows, lineup.matches
+    proved, doubted = lineup.proved_alone(), lineup.doubted_alone()
     # Subtotals are judged together: a level such as "Total Loss" adds up now and then, but not as a rule.
-    for pool in case.pools():
-        hits = pool & case.hits
+    for pool in lineup.pools():
+        hits = pool & lineup.hits
         if hits.sum() >= max(2, pool.sum() / 2) and _all_of(matches.hint[hits]) < _DOUBT:
             proved |= hits & (_all_of(matches.proof[hits]) < _PROOF)
-            doubted |= pool & (hits | case.is_labelled)
-    proved |= case.is_single & case.is_bare & matches.adds_up & (proved & case.is_bare).any()
-    doubted |= case.is_bare & case.always_follows(case.is_labelled) & np.isin(rows - 1, rows[proved])
+            doubted |= pool & (hits | lineup.is_labelled)
+    proved |= lineup.is_single & lineup.is_bare & matches.adds_up & (proved & lineup.is_bare).any()
+    doubted |= lineup.is_bare & lineup.always_follows(lineup.is_labelled) & np.isin(rows - 1, rows[proved])
     # Nothing that stands just below the total of the whole table is an observation without question.
     foot = rows[proved & matches.covers_all_above].min(initial=rows[-1])
     below = np.arange(foot + 1, rows[-1] + 1) if rows[-1] - foot < min(_MOST_BELOW_THE_FOOT, foot) else rows[:0]
     gaps = before_gaps[(before_gaps > 0) & (before_gaps < rows[-1])]
     if len(gaps) == 1 and rows[-1] - gaps[0] <= min(6, gaps[0] / 2) and not (kept > gaps[0]).any():
         below = np.union1d(below, np.arange(gaps[0] + 1, rows[-1] + 1))  # nor is a small block that stands apart
-    summaries = np.setdiff1d(rows[proved | (case.is_bare & np.isin(rows, below))], kept)
+    summaries = np.setdiff1d(rows[proved | (lineup.is_bare & np.isin(rows, below))], kept)
     return summaries, np.setdiff1d(np.concatenate([rows[doubted], below, shuffled]), np.union1d(summaries, kept))
 
 
@@ -53,7 +54,7 @@ def _all_of(chances: Array) -> float:
     return float(np.prod(np.minimum(1, 4 * chances)))
 
 
-class _Case:
+class _Lineup:
     """The suspects, by kind. A label is bare ("Max"), or else a phrase ("Total Loss"); some bare ones are sure."""
 
     def __init__(self, suspects: Suspects, before_gaps: Array, kept: Array) -> None:
@@ -65,11 +66,7 @@ class _Case:
         sizes = np.bincount(self._group)[self._group]
         self.is_labelled = (self._group > 0) & (sizes < 0.6 * self.rows[-1])  # most rows cannot be summaries
         self.is_sure = self.is_labelled & self._called(_NEVER_A_NAME)
-        self.is_phrase = (
-            self.is_labelled
-            & self._called(rf"(?!({TOTAL}|{MEAN})$).*\b({TOTAL}|{MEAN})\b.*|.+ ({OF_A_GROUP})")
-            & ~self.is_sure
-        )
+        self.is_phrase = self.is_labelled & self._called(_PHRASE) & ~self.is_sure
         self.is_bare = self.is_labelled & ~self.is_phrase
         self.is_single = (sizes == 1) | ~self.is_labelled
         is_last = np.isin(self.rows, [self.rows[-1], *before_gaps])
@@ -143,7 +140,7 @@ class _Case:
 
     def common_levels(self) -> Array:
         """The rows of each pool that is common among the first suspects, and seldom adds up there."""
-        first = _Case(self.suspects.first(_ENOUGH), self._before_gaps, self._kept)
+        first = _Lineup(self.suspects.first(_ENOUGH), self._before_gaps, self._kept)
         pools = (pool for pool in first.pools() if pool.sum() > _ENOUGH / 20 and first.hits[pool].mean() < 0.25)
         groups = [first._group[pool][0] for pool in pools if np.ptp(first._group[pool]) == 0]
         return np.asarray(np.isin(self._group, groups) & ~self.is_sure & (self.is_labelled | self.suspects.nameless))

@@ -12,10 +12,10 @@ import pyarrow as pa
 
 from reportgen import limits
 from reportgen.data.cells import is_numeric
-from reportgen.data.column import column_refusal
+from reportgen.data.column import column_problem
 from reportgen.data.layout import Hints, choose_sheet
 from reportgen.data.numbers import read_number
-from reportgen.data.table import CELLS_PER_PIECE, Block, Piece, RawTable, held_pieces
+from reportgen.data.table import CELLS_PER_PIECE, CellBlock, Piece, RawTable, held_pieces
 from reportgen.errors import quoted, refusal
 from reportgen.formula.names import tidy
 from reportgen.spec.user_text import unstyled
@@ -31,6 +31,7 @@ LABELLED_READERS = {
 # Date formats that pyreadstat would leave as numbers.
 _SPSS_DATES = [f"{name}{width}" for name in ("MOYR", "QYR", "WKYR") for width in ("", *range(4, 41))]
 _SAS_DATES = [f"{name}{width}" for name in ("MONYY", "YYMM", "YYMON", "YYQ", "MMYY") for width in ("", *range(4, 12))]
+_TEXT_TYPE = re.compile(r"(dictionary<values=)?(large_)?string")
 _MOST_TEXTUAL = 20  # columns that are read only to look for labels
 
 
@@ -44,13 +45,12 @@ def _table(pieces: tuple[Piece, ...], samples: Mapping[str, pa.Array], names: Se
         elif pa.types.is_duration(cells.type):
             settings[name] = {"unit": "days"}
     numeric = tuple(name for name, cells in samples.items() if is_numeric(cells.type))
-    textual = tuple(
-        name for name, cells in samples.items() if re.match(r"(dictionary<values=)?(large_)?string", str(cells.type))
-    )
+    textual = tuple(name for name, cells in samples.items() if _TEXT_TYPE.match(str(cells.type)))
     return RawTable(tuple(names), pieces, numeric, textual[:_MOST_TEXTUAL], settings=settings, na_is_text=True)
 
 
 def read_parquet(path: Path) -> RawTable:
+    """The table in a Parquet file, with its row groups gathered into pieces."""
     import pyarrow.parquet
 
     with pyarrow.parquet.ParquetFile(path) as file:
@@ -70,22 +70,23 @@ def read_parquet(path: Path) -> RawTable:
 
 @dataclass(frozen=True)
 class ParquetPiece:
+    """Some row groups of a Parquet file. `stored_names` has each column's name as the file spells it."""
+
     path: Path
     row_groups: tuple[int, ...]
     stored_names: dict[str, str]
 
-    def read(self, names: Sequence[str]) -> Block:
+    def read(self, names: Sequence[str]) -> CellBlock:
         import pyarrow.parquet
 
+        stored = {name: self.stored_names[name] for name in names}
         with pyarrow.parquet.ParquetFile(self.path) as file:
-            table = file.read_row_groups(
-                self.row_groups, [self.stored_names[name] for name in names], use_threads=False
-            )
-        return Block({name: table[self.stored_names[name]].combine_chunks() for name in names}, len(table))
+            table = file.read_row_groups(self.row_groups, list(stored.values()), use_threads=False)
+        return CellBlock({name: table[own].combine_chunks() for name, own in stored.items()}, len(table))
 
 
 def read_labelled(path: Path, hints: Hints) -> RawTable:
-    """Stata, SPSS and SAS. A column whose every value has a label is a category, unless the spec wants its codes."""
+    """The table in a Stata, SPSS or SAS file. A fully labelled column is a category, unless the spec differs."""
     import pandas as pd
     import pyreadstat
 
@@ -102,13 +103,13 @@ def read_labelled(path: Path, hints: Hints) -> RawTable:
             frame[column] = pd.Categorical(frame[column].map(labels), dict.fromkeys(labels.values()), ordered=True)
         elif not spec.type and spec.missing is None and frame[column].dtype.kind in "fi":
             named = ", ".join(f"{code:g} is {quoted(label)}" for code, label in list(telling.items())[:5])
-            lines = ("type: number", "type: category", f"missing: [{', '.join(f'{code:g}' for code in telling)}]")
+            lines = ["type: number", "type: category"]
             # Words at the ends of a scale do not mean missing.
             is_scale = max(present) - min(present) < len(present) + 1 and min(present) in telling
+            if not is_scale:
+                lines.append(f"missing: [{', '.join(f'{code:g}' for code in telling)}]")
             what = f"Only some values have labels: {named}."
-            doubts[tidy(column)] = column_refusal(
-                tidy(column), what, "Say what is meant with", *lines[: 2 if is_scale else 3]
-            ).problems[0]
+            doubts[tidy(column)] = column_problem(tidy(column), what, "Say what is meant with", *lines)
     table = read_frame(frame)
     meanings = {tidy(name): {"label": tidy(label)} for name, label in about.column_names_to_labels.items() if label}
     settings = {name: {**table.settings.get(name, {}), **meanings.get(name, {})} for name in table.names}
@@ -129,7 +130,8 @@ def read_r(path: Path, hints: Hints, where: str) -> RawTable:
     def dates(unit: str) -> Any:
         def convert(values: Any, attributes: Mapping[str, Any]) -> Any:
             stamps = pd.to_datetime(pd.array(values, dtype="Float64").astype(float), unit=unit, utc=unit == "s")
-            return stamps.tz_convert(zone) if (zone := str([*attributes.get("tzone", ()), ""][0])) else stamps
+            zone = str(next(iter(attributes.get("tzone", ())), ""))
+            return stamps.tz_convert(zone) if zone else stamps
 
         return convert
 
@@ -154,7 +156,7 @@ def read_r(path: Path, hints: Hints, where: str) -> RawTable:
 
 
 def read_frame(frame: Any) -> RawTable:
-    """From pandas or polars."""
+    """The table in a pandas or polars frame."""
     if hasattr(frame, "iloc"):
         if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:
             frame = frame.reset_index(named)
@@ -166,7 +168,7 @@ def read_frame(frame: Any) -> RawTable:
     if not columns:
         raise refusal("The data have no columns.")
     names = [tidy(str(label)) for label in labels]
-    pieces = held_pieces(columns, lambda part: Block(dict(zip(names, part, strict=True)), len(part[0])))
+    pieces = held_pieces(columns, lambda part: CellBlock(dict(zip(names, part, strict=True)), len(part[0])))
     return _table(pieces, dict(zip(names, columns, strict=True)), names)
 
 

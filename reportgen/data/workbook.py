@@ -13,12 +13,12 @@ from xml.etree import ElementTree
 import pyarrow as pa
 from python_calamine import CalamineWorkbook, MergedCellsNotSupported, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from reportgen.data.column import column_refusal
+from reportgen.data.column import column_problem
 from reportgen.data.furniture import marked
 from reportgen.data.layout import HEAD_ROWS, Hints, choose_sheet, find_layout
 from reportgen.data.table import RawTable, held_pieces
 from reportgen.encoding import read_bytes
-from reportgen.errors import quoted, refusal
+from reportgen.errors import Problem, quoted, refusal
 from reportgen.spec.user_text import unstyled
 
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
@@ -27,6 +27,7 @@ Span = tuple[int, int, int]  # of a merged cell: its first row, its last row and
 
 
 def read_workbook(path: Path, hints: Hints, where: str) -> RawTable:
+    """The table on the sheet that the spec names, or else on the one with the formulas' columns."""
     try:
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
@@ -47,11 +48,7 @@ def read_workbook(path: Path, hints: Hints, where: str) -> RawTable:
         if typed := _half_converted(cells):
             cells = tuple(f"{cell:%m/%d/%Y %H:%M:%S}" if isinstance(cell, datetime.date) else cell for cell in cells)
             if not hints.of(name).date_order:
-                what = (
-                    f"The spreadsheet left {quoted(typed)} as text, and may have swapped day and month in the others."
-                )
-                order = "dmy" if int(re.split(r"\D", typed)[0]) > 12 else "mdy"
-                doubts[name] = column_refusal(name, what, "To undo that, add", f"date_order: {order}").problems[0]
+                doubts[name] = _swapped_dates(name, typed)
         columns.append(pa.array(map(_text, cells), pa.string()))
     merged = {layout.names[left] for top, _, left in spans if top >= layout.start and left < len(layout.names)}
     table = layout.table(held_pieces(columns, partial(marked, layout=layout)))
@@ -72,6 +69,12 @@ def _half_converted(cells: Sequence[Any]) -> str | None:
     return next(texts, None) if days and max(days) <= 12 else None
 
 
+def _swapped_dates(name: str, typed: str) -> Problem:
+    what = f"The spreadsheet left {quoted(typed)} as text, and may have swapped day and month in the others."
+    order = "dmy" if int(re.split(r"\D", typed)[0]) > 12 else "mdy"
+    return column_problem(name, what, "To undo that, add", f"date_order: {order}")
+
+
 def _fill_merged(rows: list[list[Any]], sheet: Any, path: Path) -> list[Span]:
     """A cell that is merged down a column holds for each of its rows."""
     try:
@@ -79,16 +82,14 @@ def _fill_merged(rows: list[list[Any]], sheet: Any, path: Path) -> list[Span]:
     except MergedCellsNotSupported:
         spans = list(_merged_in_ods(path, sheet.name))
     down, right = sheet.start or (0, 0)
-    spans = [(top - down, bottom - down, left - right) for top, bottom, left in spans]
-    spans = [
-        (top, bottom, left)
-        for top, bottom, left in spans
-        if 0 <= top < min(bottom, len(rows)) and 0 <= left < sheet.width
-    ]
+    filled = []
     for top, bottom, left in spans:
-        for row in rows[top + 1 : bottom + 1]:
-            row[left] = rows[top][left]
-    return spans
+        top, bottom, left = top - down, bottom - down, left - right
+        if 0 <= top < min(bottom, len(rows)) and 0 <= left < sheet.width:
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = rows[top][left]
+            filled.append((top, bottom, left))
+    return filled
 
 
 def _merged_in_ods(path: Path, sheet: str) -> Iterator[Span]:

@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 import reportgen
+from reportgen.analysis.fitting.fitted import fit_model
 from tests.support import ROOT
 
 
@@ -39,3 +40,11 @@ def small_chunks(monkeypatch):
     """Cuts any data into chunks of a few dozen rows."""
     monkeypatch.setattr("reportgen.data.delimited.PIECE_BYTES", 1500)
     monkeypatch.setattr("reportgen.data.table.CELLS_PER_PIECE", 200)
+
+
+@pytest.fixture
+def fits(monkeypatch):
+    """Each model's fit with its rows in memory, which a result leaves behind."""
+    made = []
+    monkeypatch.setattr("reportgen.analysis.run.fit_model", lambda *given: made.append(fit_model(*given)) or made[-1])
+    return made

@@ -7,20 +7,24 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from reportgen.errors import quoted, refusal, suggestion
+from reportgen.spec.user_text import unstyled
 
 
 def tidy(text: str) -> str:
-    """Text without stray spaces or invisible marks."""
+    """Text without stray spaces, invisible marks or marks of a style. Every name and cell of text passes here."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", re.sub("[\u200b\u200e\u200f\u2060\ufeff]", "", text))
+        text = unicodedata.normalize("NFC", re.sub("[\u200b\u200e\u200f\u2060\ufeff]", "", unstyled(text)))
     return " ".join(text.split())
 
 
 def fold(text: str) -> str:
+    """Text as it is compared: tidy, and without regard to case."""
     return tidy(text).casefold()
 
 
 class Names:
+    """A table's column names, which a user may type in any case and with stray spaces."""
+
     def __init__(self, columns: Sequence[str]) -> None:
         self.columns = tuple(columns)
         self._by_folded: dict[str, list[str]] = defaultdict(list)
@@ -31,6 +35,7 @@ class Names:
         return fold(typed) in self._by_folded
 
     def resolve(self, typed: str) -> str:
+        """The one column that a typed name means, or a refusal."""
         alike = self._by_folded.get(fold(typed), [])
         matches = [column for column in alike if column == tidy(typed)] or alike
         if not matches:

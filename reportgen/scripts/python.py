@@ -9,7 +9,7 @@ from reportgen.scripts.spelling import Language, Speller
 from reportgen.scripts.text import listing, literal, numeral, wrap
 from reportgen.wording.grammar import when
 
-_PYTHON = Language(power="**", function="np.{}", factor="C({})", ordered_factor="C({}, levels=[{}])")
+_PYTHON = Language(power="**", spelling_of=lambda transform: transform.python, ordered_factor="C({}, levels=[{}])")
 _IMPORTS = ("import numpy as np", "import pandas as pd", "import statsmodels.formula.api as smf")
 
 

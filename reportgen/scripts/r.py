@@ -6,7 +6,7 @@ from reportgen.scripts.spelling import Language, Speller
 from reportgen.scripts.text import listing, literal, numeral, wrap
 from reportgen.wording.grammar import when
 
-_R = Language(power="^", function="{}", factor="factor({})", ordered_factor="factor({}, c({}))")
+_R = Language(power="^", spelling_of=lambda transform: transform.r, ordered_factor="factor({}, c({}))")
 
 
 def r_script(recipe: Recipe) -> str:

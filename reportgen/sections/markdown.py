@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from reportgen.document import Block, Code, Items, Paragraph, Table, bold, code, italic
+from reportgen.spec.user_text import unstyled
 
 if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode as Node
@@ -41,7 +42,7 @@ def _text(node: "Node") -> str:
     inner = "".join(_text(child) for child in node.children)
     match node.type:
         case "text":
-            return node.content
+            return unstyled(node.content)  # an entity such as &#xFDD0; has been decoded by now
         case "softbreak" | "hardbreak":
             return " "
         case "code_inline" | "fence" | "code_block":

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from reportgen.data.column import Column
 from reportgen.document import code, plain
-from reportgen.formula.expression import Call, Expression, Name, is_condition, spell
+from reportgen.formula.expression import Call, Expression, Name, category_argument, is_condition, spell
 from reportgen.result.model import Model
 from reportgen.result.whole import Result
 from reportgen.wording import digits
@@ -159,7 +159,7 @@ class Vocabulary:
             column = self._columns[subject if isinstance(subject, str) else subject.column]
             label = mid_sentence(re.sub(r"(?i)^(the|an?) ", "", column.label.strip())) if column.label else None
             return Quantity(column.name, label or None, column.unit, column)
-        if isinstance(subject, Call) and subject.function == "factor":
+        if isinstance(subject, Call) and category_argument(subject):
             return self.of(subject.argument)
         return Quantity(spell(subject))
 

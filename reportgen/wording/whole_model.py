@@ -1,7 +1,7 @@
 """Sentences on a model as a whole: its scale, its intercept, and how well it fits."""
 
 from reportgen.document import code, italic, once, sup
-from reportgen.formula.expression import LEARNING, Binary, Call, Expression, is_condition, spell
+from reportgen.formula.expression import Binary, Call, Expression, is_condition, learning_calls, spell
 from reportgen.result.model import Model
 from reportgen.wording import digits
 from reportgen.wording.differences import f_clause, spans
@@ -124,7 +124,7 @@ def _all_at_zero(model: Model, words: Vocabulary) -> str:
 def _zero_of(variable: Expression, words: Vocabulary) -> str:
     if isinstance(variable, Binary) and variable.operator == "^":
         return _zero_of(variable.left, words)
-    if isinstance(variable, Call) and variable.function in LEARNING:
+    if isinstance(variable, Call) and variable in learning_calls(variable):
         return f"{words.of(variable.argument).the} is at its mean"
     quantity = words.of(variable)
     return f"{quantity.the} {quantity.verb} {'false' if is_condition(variable) else quantity.value(0)}"

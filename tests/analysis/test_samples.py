@@ -6,6 +6,7 @@ from scipy import stats
 
 import reportgen
 from reportgen.document import Explorer, Figure
+from reportgen.result.findings import HeavyTails
 from tests.support import assert_same, prose, random_frame
 
 KEYS = {
@@ -70,11 +71,12 @@ def figure(report, key):
 
 
 @pytest.mark.usefixtures("small_samples")
-def test_a_sample_has_the_extremes_and_rare_levels_in_any_chunks(request):
+def test_a_sample_has_the_extremes_and_rare_levels_in_any_chunks(request, fits):
     frame = with_a_typo_and_rare_levels()
 
     def kept():
-        return reportgen.report(frame, "y ~ x1 + group * side").analysis.results[0].model.kept.rows - 1
+        reportgen.report(frame, "y ~ x1 + group * side")
+        return fits[-1].kept.rows - 1
 
     whole = kept()
     wanted = {1234, 10, 11, 3000, 3001, 5990, frame.y.idxmin(), frame.x1.idxmin(), frame.x1.idxmax()}
@@ -84,19 +86,19 @@ def test_a_sample_has_the_extremes_and_rare_levels_in_any_chunks(request):
 
 
 @pytest.mark.usefixtures("small_samples")
-def test_added_rows_bias_no_estimate():
+def test_added_rows_bias_no_estimate(fits):
     frame = with_a_typo_and_rare_levels()
-    analysis = reportgen.report(frame, "y ~ x1 + group").analysis
-    found, overview = analysis.results[0], analysis.overview
-    random = found.model.sample.at_random.rows - 1
+    result = reportgen.report(frame, "y ~ x1 + group").result
+    found = result.models[0]
+    random = fits[0].sample.at_random.rows - 1
     assert 1234 not in random
-    assert overview.median("y") == frame.y[random].median()
+    assert result.description.summaries[0].median == frame.y[random].median()
     x = np.column_stack([frame.x1, *(frame.group == level for level in frame.group.unique())])[random]
     residuals = frame.y[random] - x @ np.linalg.lstsq(x, frame.y[random])[0]
-    assert found.diagnostics.white.p_value > 0.01
-    assert found.diagnostics.shapiro_wilk.statistic == pytest.approx(stats.shapiro(residuals).statistic)
+    assert found.residual_tests.white.p_value > 0.01
+    assert found.residual_tests.shapiro_wilk.statistic == pytest.approx(stats.shapiro(residuals).statistic)
     # Unweighted, the typo would move this mean twenty times as far as it moves that of all rows.
-    rows = found.model.in_proportion
+    rows = fits[0].in_proportion
     assert np.average(rows.y, weights=rows.weights) == pytest.approx(frame.y.mean(), abs=0.3)
     assert found.cross_check.agrees
 
@@ -109,19 +111,18 @@ def test_shape_and_correlations_are_of_all_rows(formula, offset):
     frame["x1"] -= frame.x1.mean()
     frame.loc[:500:3, "x2"] = np.nan
     report = reportgen.report(frame, formula, "y ~ x2")
-    analysis = report.analysis
     residuals = frame.y - np.polyfit(frame.x1, frame.y, 1)[0] * frame.x1
-    assert analysis.results[0].diagnostics.skewness == pytest.approx(stats.skew(residuals))
-    assert analysis.results[0].diagnostics.excess_kurtosis == pytest.approx(stats.kurtosis(residuals))
-    assert analysis.overview.correlations == pytest.approx(frame[["y", "x1", "x2"]].corr().to_numpy())
-    assert "heavy_tails" in [finding["code"] for finding in report.to_dict()["findings"]]
+    tails = next(found.facts for found in report.result.models[0].findings if isinstance(found.facts, HeavyTails))
+    assert tails.skewness == pytest.approx(stats.skew(residuals))
+    assert tails.excess_kurtosis == pytest.approx(stats.kurtosis(residuals))
+    assert report.result.description.correlations.matrix == pytest.approx(frame[["y", "x1", "x2"]].corr().to_numpy())
 
 
 @pytest.mark.usefixtures("small_samples")
 def test_samples_follow_the_filter():
     frame = random_frame(0, 20_000).assign(k=np.arange(20_000) % 100)
     report = reportgen.report(frame, "y ~ x1 + x2", filter="k == 7", each_predictor=True)
-    assert report.analysis.overview.median("y") == frame.y[frame.k == 7].median()
+    assert report.result.description.summaries[0].median == frame.y[frame.k == 7].median()
     assert "sample" not in figure(report, "pairs").caption + figure(report, "single-lines").caption
 
 

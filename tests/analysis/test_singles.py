@@ -47,7 +47,7 @@ def test_more_columns_take_no_more_passes_pairs_or_lines(monkeypatch):
         assert len(report.to_dict()["each_predictor"]) == predictors
         assert f"strongest correlation with y is that of x{predictors - 1} " in prose(report)
         tables = [len(block.rows) for block in report.page().document.walk() if isinstance(block, Table)]
-        overview = report.analysis.overview
-        return len(passes), overview.correlations.shape, len(overview.sample.frame.values), max(tables)
+        described = report.result.description
+        return len(passes), described.correlations.candidates, len(described.histograms), max(tables)
 
     assert sizes(500) == sizes(250)

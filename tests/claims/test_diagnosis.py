@@ -106,7 +106,6 @@ def test_what_a_square_would_account_for(model):
     assert not phrases.NO_SIGN.is_in(model.section.text, "curvature")
 
 
-@pytest.mark.xfail(strict=True, reason="The share is for the square about the mean, which differs with no intercept.")
 @these_models("errors-4")
 def test_what_a_square_would_account_for_with_no_intercept(model):
     test_what_a_square_would_account_for(model)

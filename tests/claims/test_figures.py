@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-import pytest
 import statsmodels.api as sm
 from scipy import stats
 
@@ -123,7 +122,6 @@ def test_the_coefficient_plot(model):
     assert phrases.LARGEST_DIFFERENCE.one(panel.alt)["name"] == max(truths, key=lambda name: abs(truths[name][0]))
 
 
-@pytest.mark.xfail(strict=True, reason='The alt text calls it a "DesignColumn plot".')
 @these_models("several-1")
 def test_the_alt_text_names_the_coefficient_plot(model):
     assert phrases.COEFFICIENT_PLOT_ALT.is_in(main_panel(model, phrases.COEFFICIENT_PLOT).alt)
@@ -157,7 +155,6 @@ def test_the_line_of_each_predictor_alone(case):
         panel.assert_curve(only(panel.marks("line"), "line"), fitted_along(fit, column), case.frame[column])
 
 
-@pytest.mark.xfail(strict=True, reason="The figure is missing when the model also has a category.")
 @these_cases("several")
 def test_the_line_of_each_predictor_alone_beside_a_category(case):
     test_the_line_of_each_predictor_alone(case)

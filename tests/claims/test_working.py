@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-import pytest
 
 from tests.claims import phrases
 from tests.claims.cases import each_case, these_cases
@@ -68,7 +67,6 @@ def test_the_matrix_of_the_normal_equations(case):
     assert_in_order(products, np.ravel(fit.x.T @ fit.x))
 
 
-@pytest.mark.xfail(strict=True, reason="XᵀX is printed 4 by 4, with a row and a column for the response.")
 @these_cases("flat", "several")
 def test_the_matrix_of_the_normal_equations_for_three_coefficients(case):
     test_the_matrix_of_the_normal_equations(case)

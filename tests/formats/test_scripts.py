@@ -118,7 +118,7 @@ def test_transforms_on_a_bundled_set(tmp_path):
     ]
     columns = {"river": {"reference": "yes"}, "highway_access": {"reference": 4}}
     report = reportgen.report("housing", models=models, filter="price < 50", columns=columns)
-    (age, _), (nox, spread) = report.analysis.results[1].model.design.learnt.values()
+    (age, _), (nox, spread) = report.result.models[1].design.learnt.values()
     renamed = {"center(age)": f"age - {age}", "scale(nox)": f"(nox - {nox}) / {spread}"}
     renamed["(age > 50) + (nox > 0.5)"] = "(1 * (age > 50)) + (1 * (nox > 0.5))"
     check(report, tmp_path, "housing.csv", renamed)

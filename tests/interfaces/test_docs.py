@@ -9,7 +9,7 @@ import pytest
 
 import reportgen
 from reportgen import limits
-from reportgen.analysis.findings import Facts
+from reportgen.result.findings import Facts
 from reportgen.spec import schema
 from tests.support import ROOT, command, prose
 

@@ -55,11 +55,11 @@ def test_a_notebook_shows_the_report():
 @pytest.mark.parametrize("fails", [False, True])
 def test_data_that_change_during_a_run_are_refused(fails, write, monkeypatch):
     def analyse_during_a_save(*arguments):
-        analysis = analyse(*arguments)
+        result = analyse(*arguments)
         write("x,y\n1,2\n")
         if fails:
             raise IndexError
-        return analysis
+        return result
 
     monkeypatch.setattr("reportgen.api.analyse", analyse_during_a_save)
     assert "data.csv: The file changed" in refusal(write("x,y\n1,2\n2,3\n3,7\n"), "y ~ x")

@@ -54,10 +54,10 @@ def test_the_open_page_follows_the_spec_and_the_data(watching, browser, write, t
 
 def test_a_save_during_a_build_leads_to_another(write, tmp_path, monkeypatch, capsys):
     def analyse_during_a_save(*arguments):
-        analysis = analyse(*arguments)
-        if analysis.data.rows == 5:
+        result = analyse(*arguments)
+        if result.data.rows == 5:
             write(DATA + "6,20\n")
-        return analysis
+        return result
 
     def stop_once_the_rows_are_written(text):
         if text.endswith("a-rows.csv"):

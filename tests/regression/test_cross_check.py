@@ -32,15 +32,15 @@ def test_a_corrupt_solver_gives_status_3_and_says_so_on_page_one(corrupt, tmp_pa
 
 def test_wrong_standard_errors_are_caught(corrupt):
     corrupt(lambda fit: replace(fit, rss=fit.rss * 1.00001))
-    assert not reportgen.report("housing", "price ~ room_num").analysis.agrees
+    assert not reportgen.report("housing", "price ~ room_num").result.agrees
 
 
 def test_with_a_sample_all_rows_are_still_checked(corrupt, monkeypatch):
     monkeypatch.setattr("reportgen.analysis.preparing.sampling.KEPT_ROWS", 100)
     frame = random_frame(0, 2000)
-    assert reportgen.report(frame, "y ~ x1").analysis.agrees
+    assert reportgen.report(frame, "y ~ x1").result.agrees
     corrupt(off_in_the_eighth_digit)
-    assert not reportgen.report(frame, "y ~ x1").analysis.agrees
+    assert not reportgen.report(frame, "y ~ x1").result.agrees
 
 
 def test_a_disagreement_shows_even_when_the_section_is_omitted(corrupt):

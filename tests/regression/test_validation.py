@@ -31,7 +31,7 @@ def refit_errors(x, y, weights, labels):
 
 
 def validated(frame, formula, **keys):
-    return reportgen.report(frame, models=[formula], **keys).analysis.results[0]
+    return reportgen.report(frame, models=[formula], **keys).result.models[0]
 
 
 def rms(errors):
@@ -109,7 +109,7 @@ def test_centres_are_learnt_alike_in_one_chunk_and_in_many(request, monkeypatch)
 
 
 @pytest.mark.parametrize("batch_size", ["all", 20])
-def test_a_typo_outside_the_sample_counts_in_every_held_out_error(batch_size, monkeypatch):
+def test_a_typo_outside_the_sample_counts_in_every_held_out_error(batch_size, monkeypatch, fits):
     monkeypatch.setattr("reportgen.analysis.preparing.sampling.KEPT_ROWS", 200)
     frame = random_frame(0, 4000)
     frame.loc[1234, "y"] = 1e5
@@ -117,7 +117,7 @@ def test_a_typo_outside_the_sample_counts_in_every_held_out_error(batch_size, mo
     found = validated(frame, "y ~ x1", validation=True, gradient_descent=descent)
     x = np.column_stack([np.ones(4000), frame.x1])
     wanted = rms(refit_errors(x, frame.y.to_numpy(), np.ones(4000), folds_of(4000, 10)))
-    assert 1235 not in found.model.sample.at_random.rows
+    assert 1235 not in fits[0].sample.at_random.rows
     assert found.validation.cv_rmse == pytest.approx(wanted)
     assert found.descent.trials[0].rmse == pytest.approx(wanted, rel=1e-6 if batch_size == "all" else 0.05)
 
@@ -130,7 +130,7 @@ def test_training_rows_in_which_every_term_is_zero(formula, descent):
     report = reportgen.report(frame, formula, **keys)
     assert report.to_dict()["models"][0]["validation"]["cv_rmse"] == pytest.approx(rms(frame.y[1:]))
     # Descent predicts zero for every held-out row, whatever the rate.
-    assert np.nanmin([trial.rmse for trial in report.analysis.results[0].descent.trials]) == pytest.approx(rms(frame.y))
+    assert np.nanmin([trial.rmse for trial in report.result.models[0].descent.trials]) == pytest.approx(rms(frame.y))
     if not descent:
         assert "1 held-out row could not be predicted" in prose(report)
 

@@ -65,7 +65,7 @@ def test_random_reports(seed):
     except reportgen.Refusal as error:
         assert re.search("rows to fit|too few|every row", str(error))
         return
-    assert report.analysis.agrees
+    assert report.result.agrees
     for marked in sentences(report):
         text = "".join("X" if run.styles & {"code", "reference"} else run.text for run in document.runs(marked))
         text = re.sub(r"\d{4}-\d\d-\d\d", "X", text).replace("\u00a0", " ")

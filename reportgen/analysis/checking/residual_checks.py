@@ -60,7 +60,10 @@ def _curvature(model: Fitted, diagnostics: Diagnostics, survival: Survival | Non
     column, gain = None, 0.0
     if names:
         random = model.at_random
-        squares = np.array([(random.frame.values[name] - model.typical[name]) ** 2 for name in names]).T
+        # Centring keeps digits, but only a constant in the model makes it the same as adding the plain square.
+        has_constant = model.formula.intercept or model.design.baselines
+        centres = {name: model.typical[name] if has_constant else 0 for name in names}
+        squares = np.array([(random.frame.values[name] - centres[name]) ** 2 for name in names]).T
         gains = added_column_gain(model.fit, random.system, random.measures, squares)
         gain, df = min(float(gains.max()), 1 - 1e-12), len(random.frame) - model.fit.rank - 1
         if gain >= _CURVATURE_SHARE and f_test(gain / (1 - gain) * df, 1, df).p_value * len(names) < EVIDENCE:

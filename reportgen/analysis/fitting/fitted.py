@@ -17,7 +17,7 @@ from reportgen.data.column import Column
 from reportgen.data.dataset import Dataset, Frame
 from reportgen.errors import quoted, refusal
 from reportgen.formula.design import Design
-from reportgen.formula.expression import Call, Name, columns_in, is_condition
+from reportgen.formula.expression import Name, columns_in, is_condition, transform_of
 from reportgen.formula.terms import Formula
 from reportgen.regression.diagnostics import in_own_terms
 from reportgen.regression.factor import System
@@ -28,8 +28,6 @@ from reportgen.result.estimates import Estimate, Test, Verdict
 from reportgen.result.model import Scale
 from reportgen.result.readings import Case
 from reportgen.spec.schema import Clustered
-
-_LOG_BASES = {"log": math.e, "log1p": math.e, "log2": 2.0, "log10": 10.0}
 
 
 @dataclass(frozen=True)
@@ -109,8 +107,8 @@ class Fitted:
     def scale(self) -> Scale:
         """What kind of thing the response is."""
         response = self.formula.response
-        if isinstance(response, Call) and response.function in _LOG_BASES:
-            return Scale(_LOG_BASES[response.function], 1 if response.function == "log1p" else 0)
+        if (transform := transform_of(response)) and transform.log_base:
+            return Scale(transform.log_base, transform.log_offset)
         if not isinstance(response, Name):
             return Scale(is_probability=is_condition(response))
         moments = self.census.moments[response]

@@ -50,7 +50,7 @@ def fit_singles(plan: Plan, models: Sequence[Fitted]) -> list[SingleFit]:
     found |= {design.formula.variables[0]: (design, fit) for design, fit in _fit_together(plan, rest, learnt)}
     fits = {variable: found[variable] for variable in formulas if variable in found and found[variable][1].rank > 1}
     singles = [_single(variable, *pair, plan.spec.confidence) for variable, pair in fits.items()]
-    return _with_pictures(singles, plan, response, learnt, plan.dataset.rows - models[0].census.left_out["filter"])
+    return _with_pictures(singles, plan, response, learnt, plan.dataset.rows - models[0].census.left_out.filter)
 
 
 def _single(variable: Expression, design: Design, fit: Fit, confidence: float) -> SingleFit:
@@ -62,7 +62,7 @@ def _single(variable: Expression, design: Design, fit: Fit, confidence: float) -
 def _has_every_row(model: Fitted, response: Expression) -> bool:
     """Whether the simple regressions follow from this model's factor, with no pass of their own."""
     is_alike = model.formula.response == response and model.fit.intercept and not model.is_weighted
-    return is_alike and not model.census.left_out["missing"]
+    return is_alike and not model.census.left_out.missing
 
 
 def _fit_together(plan: Plan, selections: Sequence[Selection], learnt: Learnt) -> Iterator[tuple[Design, Fit]]:

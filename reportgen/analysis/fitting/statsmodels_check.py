@@ -12,10 +12,10 @@ from reportgen.regression.fit import solve
 class PendingCheck:
     def __init__(self, model: Fitted) -> None:
         # On a sample, statsmodels is compared with our own solver on that sample, and Xᵀr = 0 covers all rows.
-        problem = model.in_proportion
-        self._fit = solve(QrFactor.of(problem)) if model.is_sampled else model.fit
+        system = model.in_proportion
+        self._fit = solve(QrFactor.of(system)) if model.is_sampled else model.fit
         self._is_minimum = is_minimum(model.fit, model.sums.q_residuals)
-        self._reference = Task(fit_with_statsmodels, problem, self._fit.estimated)
+        self._reference = Task(fit_with_statsmodels, system, self._fit.estimated)
 
     @cached_property
     def result(self) -> CrossCheck:

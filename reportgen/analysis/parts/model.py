@@ -50,7 +50,7 @@ def finish(fitted: Fitted, number: int, dataset: Dataset, spec: Spec, in_full: b
         scale=fitted.scale,
         predictors={name: _predictor(fitted, name) for name in fitted.typical},
         rows=RowsUsed(
-            selection.needed, left_out["missing"], census.missing_by_column, left_out["weight"], fitted.sample.coverage
+            selection.needed, left_out.missing, census.missing_by_column, left_out.weight, fitted.sample.coverage
         ),
         coefficients=tuple(Coefficient(*parts) for parts in coefficients),
         fit=_statistics(fitted),

@@ -9,7 +9,7 @@ import numpy as np
 
 from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.arrays import Array
-from reportgen.formula.expression import Expression, Name, columns_in, evaluate, is_condition, walk
+from reportgen.formula.expression import Expression, Name, columns_in, evaluate, is_condition, transform_of, walk
 from reportgen.formula.terms import Term
 from reportgen.result.estimates import Test
 from reportgen.result.readings import Case, Contrast, InterceptRole, Reading, Readings, Shape, Turn
@@ -216,7 +216,8 @@ def _with_slopes(model: Fitted, column: str, reading: Reading) -> Reading:
 
 
 def _has_corner(variable: Expression) -> bool:
-    return any(is_condition(part) or getattr(part, "function", "") == "abs" for part in walk(variable))
+    parts = list(walk(variable))
+    return any(map(is_condition, parts)) or any(t and t.has_corner for t in map(transform_of, parts))
 
 
 def _intercept_role(model: Fitted) -> InterceptRole:

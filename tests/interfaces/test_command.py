@@ -77,9 +77,9 @@ def test_a_refusal_is_status_2_and_no_traceback(arguments, tmp_path):
 
 def test_help_and_spec_errors_load_no_numerical_library(write):
     for argument in ("--help", str(write("data: housing", "a.yaml"))):
-        program = f"import sys\nfrom reportgen.cli import main\ntry: main([{argument!r}])\nfinally: print(*sys.modules)"
+        program = f"import sys\nfrom reportgen.command.cli import main\ntry: main([{argument!r}])\nfinally: print(*sys.modules)"
         loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout.split()
-        assert "reportgen.cli" in loaded and not {"numpy", "pandas", "pyarrow"} & set(loaded)
+        assert "reportgen.command.cli" in loaded and not {"numpy", "pandas", "pyarrow"} & set(loaded)
 
 
 @posix_only

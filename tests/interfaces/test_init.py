@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from reportgen import Refusal
-from reportgen.scaffold import write_starter_spec
+from reportgen.command.scaffold import write_starter_spec
 from tests.support import command, random_frame, refusal, result
 
 FRAME = random_frame(0, 60).round(2)

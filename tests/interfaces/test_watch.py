@@ -8,9 +8,9 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from reportgen.analysis.run import analyse
-from reportgen.job import Job
-from reportgen.terminal import Terminal
-from reportgen.watch import watch
+from reportgen.command.job import Job
+from reportgen.command.terminal import Terminal
+from reportgen.command.watch import watch
 from tests.support import COMMAND, pdf_pages
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="stops the watch with a POSIX signal")

@@ -5,7 +5,7 @@ import pytest
 
 import reportgen
 from reportgen.analysis.fitting import passes
-from reportgen.cli import main
+from reportgen.command.cli import main
 from tests.support import pdf_pages, prose, random_frame
 
 

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
+from reportgen.command.job import Job, summarise
+from reportgen.command.preview import Preview
+from reportgen.command.terminal import Terminal
 from reportgen.data.source import find_source
 from reportgen.encoding import typed_path
 from reportgen.errors import Refusal
-from reportgen.job import Job, summarise
-from reportgen.preview import Preview
-from reportgen.terminal import Terminal
 
 _POLL_SECONDS = 0.02
 # Slower formats wait for a pause in the editing, so that they do not hold up the next HTML.

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from reportgen.command.terminal import Terminal
 from reportgen.encoding import typed_path
 from reportgen.errors import quoted, refusal, suggestion
 from reportgen.formats.names import file_name, stem_of
 from reportgen.progress import announce
 from reportgen.spec.loading import Origin, make_spec
 from reportgen.spec.schema import FORMATS, Spec
-from reportgen.terminal import Terminal
 
 if TYPE_CHECKING:
     from reportgen.api import Report
@@ -49,7 +49,7 @@ class Job:
         with ExitStack() as stack:
             if not self.scheduler:
                 return build(spec, origin)
-            from reportgen.cluster import cluster_runner
+            from reportgen.command.cluster import cluster_runner
 
             return build(spec, origin, runner=stack.enter_context(cluster_runner(self.scheduler)))
 

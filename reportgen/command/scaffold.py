@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
+from reportgen.command.guessing import guess_formulas
 from reportgen.data.column import Column
 from reportgen.data.dataset import Dataset, Frame
 from reportgen.data.layout import Hints, NoHeader
@@ -18,7 +19,6 @@ from reportgen.data.table import RawTable
 from reportgen.errors import refusal
 from reportgen.formats.names import stem_of
 from reportgen.formula.names import Names
-from reportgen.guessing import guess_formulas
 from reportgen.wording.grammar import when
 from reportgen.wording.vocabulary import as_key
 from reportgen.workers import LocalRunner

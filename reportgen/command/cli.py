@@ -6,8 +6,8 @@ import signal
 from collections.abc import Sequence
 from pathlib import Path
 
+from reportgen.command.terminal import Terminal
 from reportgen.errors import Refusal, WriteError, refusal, suggestion
-from reportgen.terminal import Terminal
 from reportgen.version import __version__
 
 _USAGE = """reportgen SPEC.yaml [options]
@@ -72,12 +72,12 @@ def _run(options: argparse.Namespace, terminal: Terminal) -> int:
 
     _treat_as_interrupt("SIGTERM", "SIGHUP")
     helper.start()  # before this process's own imports, so that the two overlap
-    from reportgen.job import Job
+    from reportgen.command.job import Job
 
     job = Job(options.source, options.formulas, options.output, options.formats, options.force, options.scheduler)
     try:
         if options.watch:
-            from reportgen.watch import watch
+            from reportgen.command.watch import watch
 
             return watch(job, terminal, options.open)
         return job.run(terminal, options.open)
@@ -93,7 +93,7 @@ def _treat_as_interrupt(*names: str) -> None:
 
 
 def _init(terminal: Terminal, data: str, model: str = "") -> None:
-    from reportgen.scaffold import write_starter_spec
+    from reportgen.command.scaffold import write_starter_spec
 
     path = write_starter_spec(data, model)
     typed = f'"{path}"' if " " in str(path) else path

@@ -7,7 +7,6 @@ import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -15,24 +14,23 @@ from reportgen import limits
 from reportgen.analysis.preparing.planning import make_plan
 from reportgen.analysis.run import Analysis, analyse
 from reportgen.data.source import Source, find_source
-from reportgen.document import Panel
 from reportgen.encoding import decode, read_bytes, typed_path
 from reportgen.errors import WriteError, at, quoted, refusal
 from reportgen.figures.fonts import undrawable
-from reportgen.figures.gallery import draw_all
+from reportgen.figures.gallery import Gallery
 from reportgen.formats import results
 from reportgen.formats.files import Writer, kind_of, refuse_inputs, write_all
 from reportgen.formats.html import to_html
 from reportgen.formats.names import file_name, stem_of
 from reportgen.formats.page import Page
-from reportgen.formats.pdf import prepare, to_pdf
+from reportgen.formats.pdf import to_pdf
 from reportgen.formats.rows import write_rows
-from reportgen.helper import warm_up
 from reportgen.sections.code import with_rows_file
 from reportgen.sections.context import Context
 from reportgen.sections.outline import write
 from reportgen.spec.loading import Origin, make_spec
 from reportgen.spec.schema import FORMATS, Spec
+from reportgen.turns import taking_turns
 from reportgen.workers import LocalRunner, Runner
 
 if TYPE_CHECKING:
@@ -46,17 +44,13 @@ def _to_docx(report: "Report") -> bytes:
     return to_docx(report.page())
 
 
-def _to_pdf(report: "Report") -> bytes:
-    return to_pdf(report.page(prepare))
-
-
 def _writer_of(content: bytes) -> Writer:
     return lambda file: file.write(content)
 
 
 # In the order of rendering: the PDF's layout overlaps with drawing the pictures, which the HTML then reuses.
 _RENDERERS: dict[str, Callable[["Report"], Writer]] = {
-    "pdf": lambda report: _writer_of(_to_pdf(report)),
+    "pdf": lambda report: _writer_of(to_pdf(report.page())),
     "html": lambda report: _writer_of(report.html),
     "docx": lambda report: _writer_of(_to_docx(report)),
     "json": lambda report: _writer_of(results.to_json(report.analysis)),
@@ -77,24 +71,34 @@ class Inputs:
 class Report:
     """A finished analysis. Each format is rendered when it is asked for."""
 
-    def __init__(self, analysis: Analysis, stylesheet: str, inputs: Inputs) -> None:
+    def __init__(self, analysis: Analysis, stylesheet: str, inputs: Inputs, gallery: Gallery | None = None) -> None:
         self.analysis: Analysis = analysis
         self.stylesheet = stylesheet
         self.inputs = inputs
+        self._gallery = gallery or Gallery()
         self._page: Page | None = None
+        self._html: bytes | None = None
 
-    def page(self, meanwhile: Callable[[list[Panel]], object] = lambda panels: None) -> Page:
-        """`meanwhile` is work that can be done while statsmodels is still loading."""
+    def __reduce__(self) -> tuple[Any, ...]:
+        # What has been rendered stays behind, and is made again on demand.
+        return Report, (self.analysis, self.stylesheet, self.inputs)
+
+    @taking_turns()
+    def page(self) -> Page:
+        """The written report, from which the HTML, the PDF and the Word file are made."""
         if not self._page:
             rows_file = file_name(self.inputs.stem, "csv")
             document = with_rows_file(write(self.analysis), Context(self.analysis), rows_file)
-            meanwhile(document.panels)
-            self._page = Page(document, self.analysis.spec.output.paper, self.stylesheet)
+            self._page = Page(document, self.analysis.spec.output.paper, self.stylesheet, self._gallery)
         return self._page
 
-    @cached_property
+    @property
+    @taking_turns()
     def html(self) -> bytes:
-        return to_html(self.page(lambda panels: draw_all(panels, "svg")))
+        """The report as one self-contained HTML file."""
+        if not self._html:
+            self._html = to_html(self.page())
+        return self._html
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON result."""
@@ -110,8 +114,9 @@ class Report:
             raise WriteError(f"{target} was not written. {failures[target]}")
         return target
 
+    @taking_turns()
     def save_all(self, targets: Sequence[Path], force: bool = False) -> Mapping[Path, str]:
-        """Returns the reason for each file that could not be written; the others are."""
+        """Writes several files, and returns the reason for each that could not be written; the others are."""
         refuse_inputs(targets, (*self.inputs.others, *self.inputs.source.paths), self.inputs.data_glob)
         if unknown := [target for target in targets if kind_of(target) not in _RENDERERS]:
             raise refusal(f"{quoted(unknown[0].name)} has no known suffix.", f"Use one of {', '.join(FORMATS)}.")
@@ -125,11 +130,12 @@ class Report:
 
     def _write_rows(self, file: BinaryIO) -> None:
         """Reads the data again, so that a report holds neither its rows nor a temporary folder."""
-        with _reading(self.inputs.source) as scratch:
-            plan = make_plan(self.analysis.spec, self.inputs.source, LocalRunner(scratch), scratch)
+        with _reading(self.inputs.source) as scratch, LocalRunner(scratch) as runner:
+            plan = make_plan(self.analysis.spec, self.inputs.source, runner, scratch)
             write_rows(self.analysis, plan.dataset, file)
 
     @property
+    @taking_turns()
     def undrawable(self) -> str:
         """Characters in the report for which this machine has no font."""
         return undrawable(self.page().alphabet)
@@ -172,9 +178,18 @@ def _own_copy(frame: Any) -> Any:
         raise refusal(f"The frame cannot be collected: {quoted(error, 200)}.", "Check its query.") from None
 
 
-def build(spec: Spec, origin: Origin, source: Source | None = None, runner: Runner | None = None) -> Report:
-    """Runs a spec's analysis, on `source` if one is given and otherwise on the spec's `data`."""
-    warm_up()
+@taking_turns()
+def build(
+    spec: Spec,
+    origin: Origin,
+    source: Source | None = None,
+    runner: Runner | None = None,
+    gallery: Gallery | None = None,
+) -> Report:
+    """Runs a spec's analysis, on `source` if one is given and otherwise on the spec's `data`.
+
+    Without a `runner` the passes run on this machine, and without a `gallery` the report draws all its own pictures.
+    """
     others = [origin.file] if origin.file else []
     stylesheet = ""
     with origin.locating():
@@ -185,15 +200,15 @@ def build(spec: Spec, origin: Origin, source: Source | None = None, runner: Runn
             raw = read_bytes(path, limits.SPEC_BYTES + 1)
             limits.enforce(len(raw), limits.SPEC_BYTES, "bytes in this stylesheet", where=str(path))
             stylesheet = decode(raw, str(path))
-        with _reading(source) as scratch:
-            analysis = analyse(spec, source, runner or LocalRunner(scratch), scratch)
+        with _reading(source) as scratch, LocalRunner(scratch) as local:
+            analysis = analyse(spec, source, runner or local, scratch)
     inputs = Inputs(
         replace(source, paths=tuple(map(Path.absolute, source.paths))),
         tuple(map(Path.absolute, others)),
         _glob_of(spec.data, origin.folder),
         stem_of(str(origin.file or spec.data)),
     )
-    return Report(analysis, stylesheet, inputs)
+    return Report(analysis, stylesheet, inputs, gallery)
 
 
 @contextmanager

@@ -1,9 +1,8 @@
 """From a typed path to bytes, and from bytes to text, for specs, stylesheets and data files."""
 
+import codecs
 import os
 from pathlib import Path
-
-import chardet
 
 from reportgen.errors import refusal
 
@@ -12,10 +11,25 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"
 
 def encoding_of(raw: bytes) -> str:
     """The name of the encoding that these bytes are in."""
+    if _is_plain_utf8(raw):
+        return "utf-8"
+    import chardet  # its models take longer to load than a small file takes to fit
+
     return chardet.detect(raw, include_encodings=_ENCODINGS, max_bytes=len(raw) + 1)["encoding"] or "utf-8"
 
 
+def _is_plain_utf8(raw: bytes) -> bool:
+    if raw.startswith(codecs.BOM_UTF8) or b"\0" in raw:  # UTF-16 is full of zeros, and may also be valid UTF-8
+        return False
+    try:
+        raw.decode()
+    except UnicodeError:
+        return False
+    return True
+
+
 def decode(raw: bytes, where: str) -> str:
+    """The text that these bytes hold. `where` names their file in a refusal."""
     try:
         return raw.decode(encoding_of(raw))
     except UnicodeError:
@@ -23,6 +37,7 @@ def decode(raw: bytes, where: str) -> str:
 
 
 def read_bytes(path: Path, most: int = -1, start: int = 0) -> bytes:
+    """At most `most` bytes of a file, from `start` on. A file that cannot be read is refused."""
     try:
         with path.open("rb") as file:
             file.seek(start)
@@ -32,5 +47,6 @@ def read_bytes(path: Path, most: int = -1, start: int = 0) -> bytes:
 
 
 def typed_path(text: str) -> Path:
-    """With either kind of slash. Path.expanduser would raise on a name that merely starts with ~."""
+    """A path as a user typed it, with either kind of slash."""
+    # Path.expanduser would raise on a name that merely starts with ~.
     return Path(os.path.expanduser(text.replace("\\", "/")))  # noqa: PTH111

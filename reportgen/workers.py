@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, Self, TypeVar
 
-from reportgen.helper import cores
+from reportgen.cores import cores
 
 T = TypeVar("T")
 
@@ -22,7 +22,8 @@ _CHUNKS_IN_MEMORY = 16
 class Runner(Protocol):
     """Maps a function over chunks, in order."""
 
-    def map(self, function: Callable[[Any], T], chunks: Sequence[Any]) -> Iterator[T]: ...
+    def map(self, function: Callable[[Any], T], chunks: Sequence[Any]) -> Iterator[T]:
+        """Yields the function's result for each chunk."""
 
     def keep(self, function: Callable[[Any], Any], chunks: Sequence[Any]) -> Iterator[Any]:
         """Like `map`, but results stay with the runner. It yields handles that later calls accept as chunks."""
@@ -57,30 +58,42 @@ class _Spilled:
 
 
 class LocalRunner:
-    """Threads on this machine: numpy and pyarrow release the interpreter lock for the heavy work."""
+    """Threads on this machine: numpy and pyarrow release the interpreter lock for the heavy work.
+
+    The threads end with its `with` block, also if an error has left a pass unfinished.
+    """
 
     def __init__(self, scratch: Path) -> None:
         self.scratch = scratch
+        self._threads = min(cores(), _MOST_THREADS)
+        self._pool = ThreadPoolExecutor(self._threads)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.shutdown(cancel_futures=True)
 
     def map(self, function: Callable[[Any], T], chunks: Sequence[Any]) -> Iterator[T]:
+        """Yields the function's result for each chunk."""
+
         def call(chunk: Any) -> T:
             return function(chunk.read() if isinstance(chunk, _Spilled) else chunk)
 
-        threads = min(cores(), len(chunks), _MOST_THREADS)
-        if threads <= 1:
+        if self._threads == 1 or len(chunks) == 1:
             yield from map(call, chunks)
             return
         # Few chunks are in flight at once, which keeps memory flat and an interrupt quick.
-        with ThreadPoolExecutor(threads) as pool:
-            running: deque[Future[T]] = deque()
-            for chunk in chunks:
-                running.append(pool.submit(call, chunk))
-                if len(running) > 2 * threads:
-                    yield running.popleft().result()
-            while running:
+        running: deque[Future[T]] = deque()
+        for chunk in chunks:
+            running.append(self._pool.submit(call, chunk))
+            if len(running) > 2 * self._threads:
                 yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
 
     def keep(self, function: Callable[[Any], Any], chunks: Sequence[Any]) -> Iterator[Any]:
+        """Like `map`, but the results of many chunks wait in the scratch folder."""
         if len(chunks) <= _CHUNKS_IN_MEMORY:
             return self.map(function, chunks)
         return self.map(lambda chunk: _Spilled.write(function(chunk), self.scratch), chunks)

@@ -2,10 +2,10 @@
 
 import argparse
 import shutil
-import signal
 from collections.abc import Sequence
 from pathlib import Path
 
+from reportgen.command.status import Status
 from reportgen.command.terminal import Terminal
 from reportgen.errors import Refusal, WriteError, refusal, suggestion
 from reportgen.version import __version__
@@ -18,7 +18,6 @@ _USAGE = """reportgen SPEC.yaml [options]
        reportgen schema             print the spec's JSON Schema"""
 _EPILOG = """exit status: 0 written; 1 a file could not be written; 2 the command, spec or data is
 refused; 3 written, but least squares and statsmodels disagree"""
-INTERRUPTED = 130
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -38,58 +37,55 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs the command, and returns its exit status."""
     options = _parser().parse_intermixed_args(arguments)
     with Terminal(options.quiet) as terminal:
         try:
             return _run(options, terminal)
         except Refusal as error:
             terminal.error(error)
-            return 2
+            return Status.REFUSED
         except OSError as error:
             terminal.error(error if isinstance(error, WriteError) else f"{error}. Check the disk and its free space.")
-            return 1
+            return Status.NOT_WRITTEN
         except MemoryError:
             terminal.error("There is not enough memory for this. Use fewer terms, or save a workbook as CSV.")
-            return 2
+            return Status.REFUSED
         except KeyboardInterrupt:
             terminal.error("Interrupted. Earlier reports are unchanged.")
-            return INTERRUPTED
+            return Status.INTERRUPTED
 
 
-def _run(options: argparse.Namespace, terminal: Terminal) -> int:
+def _run(options: argparse.Namespace, terminal: Terminal) -> Status:
     if options.source == "init":
         if len(options.formulas) not in (1, 2):
             what = "reportgen init takes the data and, if you like, a response or a formula in quotes."
             raise refusal(what, 'For example: reportgen init sales.csv "price ~ area"')
         _init(terminal, *options.formulas)
-        return 0
+        return Status.DONE
     if options.source in ("datasets", "schema"):
         if len(options.formulas) > 1:
             raise refusal(f"reportgen {options.source} takes one name at most.", "See reportgen --help.")
         {"datasets": _datasets, "schema": _schema}[options.source](terminal, *options.formulas)
-        return 0
-    from reportgen import helper
+        return Status.DONE
+    return _make_report(options, terminal)
 
-    _treat_as_interrupt("SIGTERM", "SIGHUP")
-    helper.start()  # before this process's own imports, so that the two overlap
-    from reportgen.command.job import Job
 
-    job = Job(options.source, options.formulas, options.output, options.formats, options.force, options.scheduler)
-    try:
+def _make_report(options: argparse.Namespace, terminal: Terminal) -> Status:
+    from reportgen.command.helper import helper_process
+    from reportgen.command.tuning import treat_termination_as_interrupt, tune_process
+
+    tune_process()
+    treat_termination_as_interrupt()
+    with helper_process():  # before this process's own imports, so that the two overlap
+        from reportgen.command.job import Job
+
+        job = Job(options.source, options.formulas, options.output, options.formats, options.force, options.scheduler)
         if options.watch:
             from reportgen.command.watch import watch
 
             return watch(job, terminal, options.open)
         return job.run(terminal, options.open)
-    finally:
-        helper.stop()
-
-
-def _treat_as_interrupt(*names: str) -> None:
-    """So that a closed terminal also removes the temporary files."""
-    for number in (getattr(signal, name) for name in names if hasattr(signal, name)):
-        if signal.getsignal(number) == signal.SIG_DFL:
-            signal.signal(number, signal.default_int_handler)
 
 
 def _init(terminal: Terminal, data: str, model: str = "") -> None:

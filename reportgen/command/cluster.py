@@ -51,6 +51,7 @@ class _ClusterRunner:
 
 @contextmanager
 def cluster_runner(address: str) -> Iterator[Runner]:
+    """A runner on the Dask scheduler at this address, for as long as the block lasts."""
     try:
         import distributed
     except ImportError:

@@ -27,7 +27,7 @@ _MOST_MISSING = 0.1
 
 
 def guess_formulas(dataset: Dataset, first_rows: Values, model: str, names: Names) -> list[str]:
-    """`model` is a formula, which is only checked, or a response, or empty."""
+    """The formulas for a new spec. `model` is a formula, which is only checked, or a response, or empty."""
     if "~" in model:
         parse_formula(model, names)
         return [model]

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from reportgen.command.helper import Chore, while_waiting
+from reportgen.command.status import Status
 from reportgen.command.terminal import Terminal
+from reportgen.command.tuning import import_weasyprint_quietly
 from reportgen.encoding import typed_path
 from reportgen.errors import quoted, refusal, suggestion
 from reportgen.formats.names import file_name, stem_of
@@ -17,12 +19,13 @@ from reportgen.spec.schema import FORMATS, Spec
 
 if TYPE_CHECKING:
     from reportgen.api import Report
-
-DISAGREES = 3
+    from reportgen.figures.gallery import Gallery
 
 
 @dataclass(frozen=True)
 class Job:
+    """What the command's arguments ask for. `folder` and `formats`, if given, override the spec's."""
+
     source: str
     formulas: Sequence[str]
     folder: Path | None
@@ -42,18 +45,23 @@ class Job:
         folder = self.folder or origin.folder / typed_path(spec.output.folder)
         return spec, origin, [folder / file_name(stem_of(self.source), kind) for kind in dict.fromkeys(formats)]
 
-    def build(self, spec: Spec, origin: Origin) -> "Report":
+    def build(self, spec: Spec, origin: Origin, gallery: "Gallery | None" = None) -> "Report":
+        """Runs the analysis, here or on the cluster. `gallery` has the pictures of earlier versions."""
         announce("Starting")
         from reportgen.api import build
 
-        with ExitStack() as stack:
-            if not self.scheduler:
-                return build(spec, origin)
-            from reportgen.command.cluster import cluster_runner
+        if not self.scheduler:
+            return build(spec, origin, gallery=gallery)
+        from reportgen.command.cluster import cluster_runner
 
-            return build(spec, origin, runner=stack.enter_context(cluster_runner(self.scheduler)))
+        with cluster_runner(self.scheduler) as runner:
+            return build(spec, origin, runner=runner, gallery=gallery)
 
     def save(self, report: "Report", targets: Sequence[Path], terminal: Terminal) -> list[Path]:
+        """Writes the files, says how each went, and returns those that were written."""
+        if any(target.suffix == ".pdf" for target in targets):
+            report.page().order_pictures()  # the helper draws while WeasyPrint loads
+            import_weasyprint_quietly()
         failures = report.save_all(targets, self.force)
         for target in targets:
             if target in failures:
@@ -66,8 +74,10 @@ class Job:
             )
         return [target for target in targets if target not in failures]
 
-    def run(self, terminal: Terminal, open_it: bool) -> int:
+    def run(self, terminal: Terminal, open_it: bool) -> Status:
+        """Makes the report once."""
         spec, origin, targets = self.load()
+        while_waiting(_preparations(targets))
         report = self.build(spec, origin)
         written = self.save(report, targets, terminal)
         summarise(report, terminal)
@@ -75,10 +85,27 @@ class Job:
             import webbrowser
 
             webbrowser.open(next((path for path in written if path.suffix == ".html"), written[0]).resolve().as_uri())
-        return 1 if len(written) < len(targets) else 0 if report.analysis.agrees else DISAGREES
+        if len(written) < len(targets):
+            return Status.NOT_WRITTEN
+        return Status.DONE if report.analysis.agrees else Status.DISAGREES
+
+
+def _preparations(targets: Sequence[Path]) -> list[Chore]:
+    """What this process must load before it can write these files."""
+    announce("Starting")
+    from reportgen.figures.gallery import load_matplotlib
+    from reportgen.formats.html import load_template
+
+    suffixes = {target.suffix for target in targets}
+    if ".pdf" in suffixes:
+        return [import_weasyprint_quietly, load_template]  # the helper draws every picture during the layout
+    if ".html" in suffixes:
+        return [load_matplotlib, load_template]
+    return [load_matplotlib] if ".docx" in suffixes else []
 
 
 def summarise(report: "Report", terminal: Terminal) -> None:
+    """Prints the main results, and an error if the cross-check failed."""
     from reportgen.wording.brief import brief
 
     terminal.result(brief(report.analysis))

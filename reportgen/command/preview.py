@@ -13,6 +13,8 @@ _LONG_POLL_SECONDS = 20
 
 
 class Preview:
+    """A small web server for the live report, which is at `url`."""
+
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._html, self._error = _WAITING, ""
@@ -24,14 +26,17 @@ class Preview:
         self.url = f"http://127.0.0.1:{self._server.server_port}{self._path}"
 
     def show(self, html: bytes | None = None, error: str = "") -> None:
-        """With an error, the last good report stays."""
+        """Sends the open page a new report, or an error to show above the last good one."""
         with self._changed:
-            self._html, self._error = html or self._html, error
-            self._edition += html is not None
+            if html is not None:
+                self._html = html
+                self._edition += 1
+            self._error = error
             self._event += 1
             self._changed.notify_all()
 
     def answer(self, target: str) -> tuple[str, bytes] | None:
+        """The content type and body for a requested address, or None if it is not ours."""
         url = urlsplit(target)
         with self._changed:
             if url.path == self._path:
@@ -49,6 +54,7 @@ class Preview:
         return None
 
     def close(self) -> None:
+        """Stops the server."""
         self._server.shutdown()
         self._server.server_close()
 

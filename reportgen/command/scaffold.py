@@ -21,7 +21,7 @@ from reportgen.formats.names import stem_of
 from reportgen.formula.names import Names
 from reportgen.wording.grammar import when
 from reportgen.wording.vocabulary import as_key
-from reportgen.workers import LocalRunner
+from reportgen.workers import LocalRunner, Runner
 
 _MOST_DOUBTS = 5
 _MOST_LISTED = 40
@@ -38,7 +38,7 @@ _OPTIONS = """
 
 
 def write_starter_spec(data: str, model: str = "") -> Path:
-    """`model` is a response or a formula; without one, it is guessed."""
+    """Writes a spec for the data, and returns its path. `model` is a response or a formula, or else is guessed."""
     source = find_source(data, Path())
     folder = source.paths[0].parent if not source.bundled and len(source.paths) == 1 else Path()
     path = folder / f"{stem_of(data)}.yaml"
@@ -77,7 +77,7 @@ def _read(source: Source, model: str, scratch: Path) -> tuple[RawTable, tuple[st
         return read_table(source, Hints(header), scratch), header
 
 
-def _load(source: Source, table: RawTable, scratch: Path) -> tuple[Dataset, list[DoubtfulRows]]:
+def _load(source: Source, table: RawTable, runner: Runner) -> tuple[Dataset, list[DoubtfulRows]]:
     """Doubtful rows are left out for now, since the lines that settle them need a spec to stand in."""
     counts, doubts = Counter(table.names), list[DoubtfulRows]()
     specs = column_specs(source, table, {}).items()
@@ -85,7 +85,7 @@ def _load(source: Source, table: RawTable, scratch: Path) -> tuple[Dataset, list
     while True:
         choices = RowChoices([entry for doubt in doubts for entry in doubt.drop])
         try:
-            return load(table, usable, choices, LocalRunner(scratch), source.name), doubts
+            return load(table, usable, choices, runner, source.name), doubts
         except DoubtfulRows as doubt:
             if len(doubts) == _MOST_DOUBTS:
                 raise
@@ -97,9 +97,9 @@ def _first_rows(frame: Frame) -> Frame:
 
 
 def _from_columns(source: Source, location: str, stem: str, model: str) -> str:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, LocalRunner(Path(folder)) as runner:
         table, header = _read(source, model, Path(folder))
-        dataset, doubts = _load(source, table, Path(folder))
+        dataset, doubts = _load(source, table, runner)
         if not dataset.columns:
             raise refusal("No column has a name of its own.", "Give each column its own name.", source.name)
         rows = Frame.join(list(itertools.islice(dataset.map(list(dataset.columns), _first_rows, "Reading"), 5)))

@@ -9,6 +9,8 @@ from reportgen import progress
 
 
 class Terminal:
+    """The command's two output streams. Within its `with` block, it also shows progress on one line."""
+
     def __init__(self, quiet: bool) -> None:
         self.quiet = quiet
         self._shown = 0
@@ -31,15 +33,18 @@ class Terminal:
         self._shown = len(message)
 
     def result(self, text: object) -> None:
+        """Prints on standard output, unless quiet."""
         self._progress("")
         if not self.quiet:
             print(_safe(text), flush=True)
 
     def message(self, text: object) -> None:
+        """Prints on standard error, unless quiet."""
         if not self.quiet:
             self.error(text)
 
     def error(self, text: object) -> None:
+        """Prints on standard error, even if quiet."""
         self._progress("")
         print(_safe(text), file=sys.stderr, flush=True)
 

@@ -1,7 +1,7 @@
 """The report's fonts, which ship with matplotlib, and the system's for characters that they lack."""
 
 import importlib.util
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 # Found without importing matplotlib, which takes longer than laying out the HTML.
@@ -18,7 +18,7 @@ PRINT_FACES = FACES | {
 }
 
 
-@cache
+@lru_cache(maxsize=16)
 def _coverage(alphabet: str) -> tuple[list[str], str]:
     from matplotlib.font_manager import fontManager
     from matplotlib.ft2font import FT2Font
@@ -42,6 +42,7 @@ def _coverage(alphabet: str) -> tuple[list[str], str]:
 
 
 def families_for(alphabet: str) -> list[str]:
+    """The report's font families, and then those of the system that these characters need."""
     return _coverage(alphabet)[0]
 
 

@@ -12,6 +12,7 @@ _LINK = "{http://www.w3.org/1999/xlink}href"
 
 
 def slimmed(svg: bytes) -> bytes:
+    """The same picture with fewer elements and digits, and with ids of its own."""
     root = ElementTree.fromstring(svg)
     # Several pictures share an HTML page, so their ids must differ.
     prefix = "p" + hashlib.sha256(svg).hexdigest()[:6]

@@ -12,7 +12,7 @@ _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
 def ticks_for(axis: Any, limits: tuple[float, float], most: int, room: float = math.inf) -> Ticks:
-    """`room` is the inches that the labels have, side by side."""
+    """The places and labels of about `most` ticks. `room` is the inches that the labels have, side by side."""
     if axis.get_scale() == "linear" and not isinstance(axis.get_major_locator(), AutoLocator):
         places = axis.get_majorticklocs()  # the drawing has set its own
         return list(places), list(axis.get_major_formatter().format_ticks(places))

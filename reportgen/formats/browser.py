@@ -29,6 +29,7 @@ _SECONDS = 120
 
 
 def find_browser() -> str | None:
+    """The path of an installed browser that can print, if there is one."""
     roots = filter(None, map(os.environ.get, ("PROGRAMFILES(X86)", "PROGRAMFILES", "LOCALAPPDATA")))
     installed = [str(Path(root, program)) for root in roots for program in _ON_WINDOWS]
     installed += [f"/Applications/{name}.app/Contents/MacOS/{name}" for name in _ON_MACOS]
@@ -36,6 +37,7 @@ def find_browser() -> str | None:
 
 
 def print_to_pdf(browser: str, html: bytes) -> bytes:
+    """The page as `browser` prints it, with the dates left out."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         source, target = Path(folder, "report.html"), Path(folder, "report.pdf")
         source.write_bytes(html)

@@ -2,6 +2,7 @@
 
 import fnmatch
 import os
+import secrets
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -38,7 +39,7 @@ def _matches(path: Path, pattern: Path) -> bool:
 
 def write_all(writers: Mapping[Path, Writer], force: bool) -> dict[Path, str]:
     """Returns why each file that was not written was not. All are staged first, so a full disk changes none."""
-    staged = {target: target.with_name(f".{os.getpid()}-{index}.reportgen") for index, target in enumerate(writers)}
+    staged = {target: target.with_name(f".{secrets.token_hex(8)}.reportgen") for target in writers}
     try:
         for target, write in writers.items():
             _stage(write, staged[target], target)

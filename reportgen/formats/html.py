@@ -11,7 +11,6 @@ from markupsafe import Markup, escape
 
 from reportgen.document import Document, Panel, plain, printable, runs
 from reportgen.figures.fonts import FACES, PRINT_FACES
-from reportgen.figures.gallery import order
 from reportgen.formats.page import Page
 from reportgen.formats.seal import sealed_html
 from reportgen.formats.tables import parts
@@ -23,6 +22,7 @@ _TEMPLATES = files("reportgen.templates")
 
 
 def to_html(page: Page) -> bytes:
+    """The sealed page for the screen, with its pictures and fonts inside it."""
     pictures = page.pictures("svg")
 
     def picture(panel: Panel) -> Markup:
@@ -34,10 +34,10 @@ def to_html(page: Page) -> bytes:
 
 
 def to_print_html(page: Page) -> tuple[str, dict[str, Callable[[], bytes]]]:
-    """With a way to get each file to which it refers. The pictures are still being drawn when this returns."""
-    panels = page.document.panels
+    """The page for WeasyPrint, and a way to get each file that it names. The pictures may not be drawn yet."""
+    panels, tasks = page.document.panels, page.order_pictures()
     resources: dict[str, Callable[[], bytes]] = {
-        f"{SCHEME}{index}.svg": partial(attrgetter("result"), task) for index, task in enumerate(order(panels, "svg"))
+        f"{SCHEME}{index}.svg": partial(attrgetter("result"), task) for index, task in enumerate(tasks)
     }
     urls = dict(zip(map(id, panels), resources, strict=True))
     fonts = {face: f"{SCHEME}{path.name}" for face, path in PRINT_FACES.items()}
@@ -66,6 +66,7 @@ def _render(page: Page, picture: object, fonts: Mapping[tuple[str, str, str], st
 
 @cache
 def load_template() -> jinja2.Template:
+    """The page's template, compiled."""
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )

@@ -4,32 +4,36 @@ from dataclasses import dataclass, fields, is_dataclass
 from functools import cached_property
 
 from reportgen.document import Document, Explorer, Panel
-from reportgen.figures.gallery import Kind, draw_all
+from reportgen.figures.gallery import Gallery, PictureFormat
+from reportgen.tasks import Task
 
 _COVERED_BELOW = 0x500  # the report's own fonts have Latin, Greek and Cyrillic
 
 
 @dataclass(frozen=True)
 class Page:
+    """A document, the paper and styles that it is set in, and the gallery that draws its panels."""
+
     document: Document
     paper: str
     stylesheet: str
+    gallery: Gallery
 
-    def pictures(self, kind: Kind) -> dict[int, bytes]:
-        """By the identity of each panel."""
+    def pictures(self, kind: PictureFormat) -> dict[int, bytes]:
+        """Each panel's picture, by the panel's `id`."""
         panels = self.document.panels
-        return dict(zip(map(id, panels), draw_all(panels, kind, self.alphabet if kind == "png" else ""), strict=True))
+        pictures = self.gallery.draw(panels, kind, self.alphabet if kind == "png" else "")
+        return dict(zip(map(id, panels), pictures, strict=True))
+
+    def order_pictures(self) -> list[Task[bytes]]:
+        """A task for each panel's SVG, which a helper can work on meanwhile."""
+        return self.gallery.order(self.document.panels, "svg")
 
     @cached_property
     def alphabet(self) -> str:
         """The letters that may need one of the system's fonts."""
-        return "".join(
-            sorted(
-                c
-                for c in _characters(self.document.sections, {*self.document.title, *"".join(self.document.byline)})
-                if ord(c) >= _COVERED_BELOW and c.isalnum()
-            )
-        )
+        used = _characters([self.document.title, self.document.byline, self.document.sections], set())
+        return "".join(sorted(letter for letter in used if ord(letter) >= _COVERED_BELOW and letter.isalnum()))
 
 
 def _characters(value: object, found: set[str]) -> set[str]:

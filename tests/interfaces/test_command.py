@@ -15,6 +15,7 @@ MESSY = "Sales;;;\r\n\r\nID;Floor area;Garage;Price\r\n" + "".join(
     f"{i};{50 + i * 7 % 40},5;{('None', 'yes ', 'Yes')[i % 3]};{100 + i * 13 % 50}.000,00 €\r\n" for i in range(1, 31)
 )
 posix_only = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals, limits or terminals")
+ON_ONE_CORE = (lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])) if sys.platform == "linux" else None
 
 
 def contents(folder):
@@ -30,7 +31,7 @@ def test_the_main_job_gives_the_same_bytes_on_any_number_of_cores(tmp_path):
     assert "housing.pdf" in finished.stdout and "506 rows" in finished.stdout
     first = contents(tmp_path / "reports")
     assert sorted(first) == ["housing.html", "housing.pdf"]
-    again = command("housing.yaml", "--quiet", cwd=tmp_path, env=os.environ | {"LOKY_MAX_CPU_COUNT": "1"})
+    again = command("housing.yaml", "--quiet", cwd=tmp_path, preexec_fn=ON_ONE_CORE)
     assert again.stdout == again.stderr == ""
     assert [name for name, content in contents(tmp_path / "reports").items() if content != first[name]] == []
 
@@ -77,7 +78,8 @@ def test_a_refusal_is_status_2_and_no_traceback(arguments, tmp_path):
 
 def test_help_and_spec_errors_load_no_numerical_library(write):
     for argument in ("--help", str(write("data: housing", "a.yaml"))):
-        program = f"import sys\nfrom reportgen.command.cli import main\ntry: main([{argument!r}])\nfinally: print(*sys.modules)"
+        program = "import sys\nfrom reportgen.command.cli import main\n"
+        program += f"try: main([{argument!r}])\nfinally: print(*sys.modules)"
         loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout.split()
         assert "reportgen.command.cli" in loaded and not {"numpy", "pandas", "pyarrow"} & set(loaded)
 

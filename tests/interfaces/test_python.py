@@ -29,9 +29,7 @@ def test_later_changes_to_the_dataframe_do_not_reach_the_report():
     assert first.html == second.html
 
 
-def test_matplotlib_s_settings_neither_change_nor_matter(monkeypatch):
-    monkeypatch.setattr("reportgen.helper.cores", lambda: 1)
-    monkeypatch.setattr("reportgen.figures.gallery._REMEMBERED", 0)
+def test_matplotlib_s_settings_neither_change_nor_matter():
     usual = reportgen.report("line", "y ~ x").html
     with matplotlib.rc_context({"text.usetex": True, "lines.markersize": 30, "savefig.bbox": "tight"}):
         before = dict(matplotlib.rcParams.copy())

@@ -1,15 +1,17 @@
-"""Runs the statsmodels cross-check in the helper process, while the rest of the analysis goes on."""
+"""Runs the statsmodels cross-check as a task, so that a helper can do it while the analysis goes on."""
 
 from functools import cached_property
 
 from reportgen.analysis.fitting.fitted import Fitted
-from reportgen.helper import Task
 from reportgen.regression.crosscheck import CrossCheck, compare, fit_with_statsmodels, is_minimum
 from reportgen.regression.factor import QrFactor
 from reportgen.regression.fit import solve
+from reportgen.tasks import Task
 
 
 class PendingCheck:
+    """A model's cross-check, which has been asked for and may not be finished."""
+
     def __init__(self, model: Fitted) -> None:
         # On a sample, statsmodels is compared with our own solver on that sample, and Xᵀr = 0 covers all rows.
         problem = model.in_proportion
@@ -19,4 +21,5 @@ class PendingCheck:
 
     @cached_property
     def result(self) -> CrossCheck:
+        """The finished check. It waits for the helper or, without one, runs statsmodels now."""
         return compare(self._fit, self._reference.result, self._is_minimum)

@@ -1,6 +1,6 @@
 """Delimited text, in byte ranges that are read one at a time."""
 
-import csv
+import importlib.util
 import io
 import itertools
 import re
@@ -8,7 +8,9 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -100,13 +102,23 @@ def _cuttable(path: Path, encoding: str | None, scratch: Path, where: str) -> Pa
         raise refusal(f"The file cannot be read: {error}.", "Save it again as CSV in UTF-8.", where) from None
 
 
+@cache
+def _own_csv() -> Any:
+    """A private copy of the csv module's parser, so that lifting its limit on a cell's size leaves the caller's."""
+    spec = importlib.util.find_spec("_csv")
+    assert spec and spec.loader
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(2**31 - 1)
+    return module
+
+
 def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Each row with the line on which it starts."""
     lines: Iterator[str] = io.StringIO(text.replace("\r\n", "\n").replace("\r", " "))
     if delimiter == _SPACES:
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    reader = _own_csv().reader(lines, delimiter=delimiter, skipinitialspace=True)
     line = 1
     for row in reader:
         yield line, row

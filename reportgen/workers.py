@@ -7,6 +7,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, Self, TypeVar
@@ -99,15 +100,12 @@ class LocalRunner:
         return self.map(lambda chunk: _Spilled.write(function(chunk), self.scratch), chunks)
 
 
-def in_background(function: Callable[[], T]) -> Future[T]:
-    """On a thread that does not hold up the exit after an error or an interrupt."""
-    future: Future[T] = Future()
-
-    def run() -> None:
+@contextmanager
+def in_background(function: Callable[[threading.Event], T]) -> Iterator[Future[T]]:
+    """Runs a function on a thread that ends with the block. The function must return soon after its event is set."""
+    unwanted = threading.Event()
+    with ThreadPoolExecutor(1) as pool:
         try:
-            future.set_result(function())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future
+            yield pool.submit(function, unwanted)
+        finally:
+            unwanted.set()

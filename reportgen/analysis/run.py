@@ -66,8 +66,7 @@ class Analysis:
 
 def analyse(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Analysis:
     # Chunks already run side by side, and with one BLAS thread the same input gives the same bits on any machine size.
-    with threadpool_limits(1, user_api="blas"):
-        checksum = in_background(source.checksum)
+    with threadpool_limits(1, user_api="blas"), in_background(source.checksum) as checksum:
         plan = make_plan(spec, source, runner, scratch)
         dataset, problems = plan.dataset, Problems()
         models, checks, results = [], [], []

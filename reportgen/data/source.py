@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 import numpy as np
@@ -36,11 +37,13 @@ class Source:
             if _stamp(path) != stamp:
                 raise refusal("The file changed while it was being read.", "Run again once it is saved.", str(path))
 
-    def checksum(self) -> str:
+    def checksum(self, unwanted: Event) -> str:
+        """The SHA-256 of the files. It gives up, with no useful answer, once `unwanted` is set."""
         digest = hashlib.sha256()
         for path in self.paths:
             with path.open("rb") as file:
-                hashlib.file_digest(file, lambda: digest)
+                while not unwanted.is_set() and (block := file.read(2**20)):
+                    digest.update(block)
         return digest.hexdigest() if self.paths else ""
 
 

@@ -44,13 +44,17 @@ def _to_docx(report: "Report") -> bytes:
     return to_docx(report.page())
 
 
+def _to_pdf(report: "Report") -> bytes:
+    return to_pdf(report.page())
+
+
 def _writer_of(content: bytes) -> Writer:
     return lambda file: file.write(content)
 
 
 # In the order of rendering: the PDF's layout overlaps with drawing the pictures, which the HTML then reuses.
 _RENDERERS: dict[str, Callable[["Report"], Writer]] = {
-    "pdf": lambda report: _writer_of(to_pdf(report.page())),
+    "pdf": lambda report: _writer_of(_to_pdf(report)),
     "html": lambda report: _writer_of(report.html),
     "docx": lambda report: _writer_of(_to_docx(report)),
     "json": lambda report: _writer_of(results.to_json(report.analysis)),

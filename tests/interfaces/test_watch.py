@@ -2,12 +2,14 @@ import os
 import re
 import signal
 import subprocess
+import threading
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
 from reportgen.analysis.run import analyse
+from reportgen.command.changes import WatchedFiles
 from reportgen.command.job import Job
 from reportgen.command.terminal import Terminal
 from reportgen.command.watch import watch
@@ -70,6 +72,36 @@ def test_a_save_during_a_build_leads_to_another(write, tmp_path, monkeypatch, ca
     assert watch(job, terminal, open_it=False) == 0
     assert (tmp_path / "reports/a-rows.csv").read_text().splitlines()[-1].startswith("6,6,20,")
     assert capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize("way", ["in place", "by rename", "through a link"])
+def test_each_way_of_saving_is_noticed(way, write, tmp_path):
+    spec = watched = write("first", "a.yaml")
+    if way == "through a link":
+        (tmp_path / "elsewhere").mkdir()
+        (watched := tmp_path / "elsewhere/a.yaml").symlink_to(spec)
+    files = WatchedFiles(watched)
+
+    def save(text):
+        if way == "by rename":
+            write(text, "a.yaml~").replace(spec)
+        else:
+            spec.write_text(text)
+
+    for text in ("second", "the third"):
+        files.settle()
+        threading.Timer(0.2, save, [text]).start()
+        assert files.change_within(60)
+
+
+def test_data_in_a_folder_that_does_not_exist_yet_are_noticed(write, tmp_path):
+    files = WatchedFiles(write("", "a.yaml"))
+    files.follow("parts/*.csv", tmp_path, "styles/own.css")
+    files.settle()
+    assert not files.change_within(0.01)
+    (tmp_path / "parts").mkdir()
+    threading.Timer(0.2, write, [DATA, "parts/1.csv"]).start()
+    assert files.change_within(60)
 
 
 def test_only_the_report_is_served_and_only_on_loopback(watching):

@@ -15,9 +15,9 @@ from functools import cache
 
 def tune_process() -> None:
     """Sets the collector and BLAS for a run of the command. It must come before the heavy imports."""
-    # Imports and page layout make millions of lasting objects; scanning them over and over costs a third of a run.
+    # Imports and page layout make millions of lasting objects; scanning them over and over slows a run by a sixth.
     gc.set_threshold(1_000_000)
-    atexit.register(gc.freeze)
+    atexit.register(gc.freeze)  # or the exit spends a tenth of a run on collecting them
     # BLAS threads would go unused, but they spin on the other core as they start.
     os.environ.update(dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"))
 
@@ -57,6 +57,7 @@ def import_weasyprint_quietly() -> None:
 @contextmanager
 def _without_library_search() -> Iterator[None]:
     """WeasyPrint tries its libraries' Windows names first, and on Linux each miss runs the compiler and the linker."""
+    # This patch takes a third off the import.
     import ctypes.util
 
     search = ctypes.util.find_library

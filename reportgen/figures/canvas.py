@@ -15,6 +15,7 @@ from reportgen.figures.style import FONT_SIZE, LEGEND_OUTSIDE, text_width
 from reportgen.figures.svg import slimmed
 from reportgen.figures.ticks import ticks_for
 
+_DEFAULTS = {key: value for key, value in dict.items(matplotlib.rcParamsDefault) if "backend" not in key}
 _SETTINGS: dict[Any, Any] = {
     "font.size": FONT_SIZE,
     "text.parse_math": False,  # two dollar signs in a label are money
@@ -37,7 +38,8 @@ _LEGEND = 1.55
 
 
 def render(panel: Panel, kind: Literal["svg", "png"], alphabet: str) -> bytes:
-    """`alphabet` has the report's unusual characters, for which a PNG needs fonts."""
+    """A panel's picture. `alphabet` has the report's unusual characters, for which a PNG needs fonts."""
+    # These settings are the whole process's while they last, so threads come here one at a time (see `turns`).
     with matplotlib.rc_context(), warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         if changed := {key: usual for key, usual in _DEFAULTS.items() if matplotlib.rcParams[key] != usual}:
             matplotlib.rcParams.update(changed)
@@ -57,11 +59,9 @@ def render(panel: Panel, kind: Literal["svg", "png"], alphabet: str) -> bytes:
     return slimmed(output.getvalue())
 
 
-_DEFAULTS = {key: value for key, value in dict.items(matplotlib.rcParamsDefault) if "backend" not in key}
-
-
 def _frame(figure: Figure, axes: Any, width: float, height: float) -> None:
-    """Margins, axis lines, ticks and labels. matplotlib's own layout and tick objects would triple a panel's time."""
+    """Draws the margins, axis lines, ticks and labels."""
+    # By hand, since a panel takes 1.7 times as long with matplotlib's ticks, and 2.7 times with its layout too.
     right = _LEGEND if axes.get_gid() == LEGEND_OUTSIDE else 0.1
     y_ticks, y_labels = ticks_for(axes.yaxis, axes.get_ylim(), max(3, round(height * 2.2)))
     label_edge = 0.02 + _LINE * len(axes.get_ylabel().splitlines())

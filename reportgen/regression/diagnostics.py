@@ -12,6 +12,7 @@ from reportgen.regression.fit import Fit
 from reportgen.regression.normality import MOST_FOR_SHAPIRO_WILK, shapiro_wilk
 from reportgen.regression.residuals import ResidualSums, RowMeasures
 from reportgen.result.estimates import Test
+from reportgen.tasks import Task
 
 _WHITE_WORK = 3e9  # rows times squared columns
 _MOST_WHITE_COLUMNS = 500
@@ -45,7 +46,8 @@ def diagnose(fit: Fit, sums: ResidualSums, kept: System, measures: RowMeasures, 
     return Diagnostics(
         _breusch_pagan(fit, sums),
         white,
-        shapiro_wilk(residuals[np.argsort(priority)[:MOST_FOR_SHAPIRO_WILK]]),
+        # As a task, since the command's helper has imported scipy.stats already, for statsmodels.
+        Task(shapiro_wilk, residuals[np.argsort(priority)[:MOST_FOR_SHAPIRO_WILK]]).result,
         _reset(fit, sums),
         sums.totals["steps"] / fit.rss,
         on_fitted,

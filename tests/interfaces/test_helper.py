@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import threading
 import time
 from contextlib import suppress
@@ -14,7 +15,7 @@ from reportgen.command.helper import helper_process, while_waiting
 from reportgen.cores import cores
 from reportgen.figures.gallery import _render
 from reportgen.tasks import Task, current_helper
-from tests.support import COMMAND, command
+from tests.support import COMMAND, ROOT, command
 
 pytestmark = pytest.mark.skipif(cores() < 2, reason="one core gets no helper")
 
@@ -47,6 +48,13 @@ def test_the_helper_can_draw_every_panel(helper, housing):
     # Not through a Task, which would hide a failure by drawing here.
     for panel in housing.page().document.panels:
         assert helper.wait_for(helper.submit(partial(_render, panel, "svg", ""))).startswith(b"<svg")
+
+
+def test_the_command_leaves_the_slowest_imports_to_the_helper(tmp_path):
+    program = "import sys\nfrom reportgen.command.cli import main\nmain(sys.argv[1:])\nprint(*sys.modules)"
+    arguments = [sys.executable, "-c", program, ROOT / "housing.yaml", "-q", "-f", "html", "-o", tmp_path]
+    loaded = subprocess.run(arguments, capture_output=True, text=True, check=True).stdout.split()
+    assert "numpy" in loaded and not {"scipy.stats", "statsmodels", "pandas", "chardet"} & set(loaded)
 
 
 def test_an_error_is_raised_here_and_the_helper_goes_on(helper):

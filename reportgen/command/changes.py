@@ -12,7 +12,8 @@ from reportgen.data.source import find_source
 from reportgen.encoding import typed_path
 from reportgen.errors import Refusal
 
-_QUIET_SECONDS = 0.02  # after which a save counts as finished
+_QUIET_SECONDS = 0.002  # before a rebuild; one that starts too early is only followed by another
+_SLOW_SAVE_SECONDS = 0.05  # before an error is shown
 _STEP_MILLISECONDS = 4  # for which watchfiles gathers events
 # A network drive sends no events, and nor does a folder that did not exist when the wait began.
 _LOOK_ANYWAY_MILLISECONDS = 250
@@ -38,22 +39,26 @@ class WatchedFiles:
 
     def settle(self) -> None:
         """Waits until a save that is under way has finished, and takes the files as seen."""
-        while self.have_changed():
+        while self._have_changed():
             self._seen = self._stamps()
             time.sleep(_QUIET_SECONDS)
 
-    def have_changed(self) -> bool:
-        """Whether any file differs from when it was last seen."""
-        return self._stamps() != self._seen
+    def are_being_saved(self) -> bool:
+        """Whether a save, even a slow one, has gone on since the files were last seen."""
+        time.sleep(_SLOW_SAVE_SECONDS)
+        return self._have_changed()
 
     def change_within(self, seconds: float) -> bool:
         """Waits for a change, but for no longer than this, and says whether there was one."""
         deadline, events = time.monotonic() + seconds, self._events()
-        while not self.have_changed():
+        while not self._have_changed():
             if time.monotonic() >= deadline:
                 return False
             next(events)
         return True
+
+    def _have_changed(self) -> bool:
+        return self._stamps() != self._seen
 
     def _events(self) -> Iterator[object]:
         # Folders, since many editors save by renaming a new file over the old one.

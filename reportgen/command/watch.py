@@ -29,7 +29,7 @@ def watch(job: Job, terminal: Terminal, open_it: bool) -> Status:
             try:
                 _rebuild(job, inputs, gallery, preview, terminal)
             except (Refusal, OSError) as error:
-                if not inputs.have_changed():  # or else a save may be the cause, and the rebuild follows at once
+                if not inputs.are_being_saved():  # or else that may be the cause, and a rebuild follows at once
                     terminal.error(error)
                     preview.show(error=str(error))
             inputs.change_within(math.inf)

@@ -7,11 +7,12 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, Self, TypeVar
 
-from reportgen.helper import cores
+from reportgen.cores import cores
 
 T = TypeVar("T")
 
@@ -22,7 +23,8 @@ _CHUNKS_IN_MEMORY = 16
 class Runner(Protocol):
     """Maps a function over chunks, in order."""
 
-    def map(self, function: Callable[[Any], T], chunks: Sequence[Any]) -> Iterator[T]: ...
+    def map(self, function: Callable[[Any], T], chunks: Sequence[Any]) -> Iterator[T]:
+        """Yields the function's result for each chunk."""
 
     def keep(self, function: Callable[[Any], Any], chunks: Sequence[Any]) -> Iterator[Any]:
         """Like `map`, but results stay with the runner. It yields handles that later calls accept as chunks."""
@@ -57,44 +59,53 @@ class _Spilled:
 
 
 class LocalRunner:
-    """Threads on this machine: numpy and pyarrow release the interpreter lock for the heavy work."""
+    """Threads on this machine: numpy and pyarrow release the interpreter lock for the heavy work.
+
+    The threads end with its `with` block, also if an error has left a pass unfinished.
+    """
 
     def __init__(self, scratch: Path) -> None:
         self.scratch = scratch
+        self._threads = min(cores(), _MOST_THREADS)
+        self._pool = ThreadPoolExecutor(self._threads)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.shutdown(cancel_futures=True)
 
     def map(self, function: Callable[[Any], T], chunks: Sequence[Any]) -> Iterator[T]:
+        """Yields the function's result for each chunk."""
+
         def call(chunk: Any) -> T:
             return function(chunk.read() if isinstance(chunk, _Spilled) else chunk)
 
-        threads = min(cores(), len(chunks), _MOST_THREADS)
-        if threads <= 1:
+        if self._threads == 1 or len(chunks) == 1:
             yield from map(call, chunks)
             return
         # Few chunks are in flight at once, which keeps memory flat and an interrupt quick.
-        with ThreadPoolExecutor(threads) as pool:
-            running: deque[Future[T]] = deque()
-            for chunk in chunks:
-                running.append(pool.submit(call, chunk))
-                if len(running) > 2 * threads:
-                    yield running.popleft().result()
-            while running:
+        running: deque[Future[T]] = deque()
+        for chunk in chunks:
+            running.append(self._pool.submit(call, chunk))
+            if len(running) > 2 * self._threads:
                 yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
 
     def keep(self, function: Callable[[Any], Any], chunks: Sequence[Any]) -> Iterator[Any]:
+        """Like `map`, but the results of many chunks wait in the scratch folder."""
         if len(chunks) <= _CHUNKS_IN_MEMORY:
             return self.map(function, chunks)
         return self.map(lambda chunk: _Spilled.write(function(chunk), self.scratch), chunks)
 
 
-def in_background(function: Callable[[], T]) -> Future[T]:
-    """On a thread that does not hold up the exit after an error or an interrupt."""
-    future: Future[T] = Future()
-
-    def run() -> None:
+@contextmanager
+def in_background(function: Callable[[threading.Event], T]) -> Iterator[Future[T]]:
+    """Runs a function on a thread that ends with the block. The function must return soon after its event is set."""
+    unwanted = threading.Event()
+    with ThreadPoolExecutor(1) as pool:
         try:
-            future.set_result(function())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future
+            yield pool.submit(function, unwanted)
+        finally:
+            unwanted.set()

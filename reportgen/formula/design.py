@@ -48,13 +48,19 @@ class DesignColumn:
 
 def _in_full(variable: Expression) -> str:
     """A spelling that no other variable has."""
-
-    def quoted_name(part: Expression) -> str | None:
-        is_odd = isinstance(part, Name) and (not part.column.isidentifier() or part.column == "Intercept")
-        return f"`{spell(part)}`" if is_odd else None
-
-    text = spell(variable, quoted_name)
+    text = spell(_with_backticks(variable))
     return f"I({text})" if isinstance(variable, Binary) else text
+
+
+def _with_backticks(expression: Expression) -> Expression:
+    match expression:
+        case Name(column) if not column.isidentifier() or column == "Intercept":
+            return Name(f"`{column}`")
+        case Call(function, argument):
+            return Call(function, _with_backticks(argument))
+        case Binary(operator, left, right):
+            return Binary(operator, _with_backticks(left), _with_backticks(right))
+    return expression
 
 
 def _distinct(plain: Sequence[str], in_full: Sequence[str]) -> list[str]:

@@ -12,6 +12,7 @@ from reportgen.regression.fit import Fit
 from reportgen.regression.normality import MOST_FOR_SHAPIRO_WILK, shapiro_wilk
 from reportgen.regression.residuals import ResidualSums, RowMeasures, Totals
 from reportgen.result.estimates import Test
+from reportgen.tasks import Task
 
 _WHITE_WORK = 3e9  # rows times squared columns
 _MOST_WHITE_COLUMNS = 500
@@ -48,7 +49,8 @@ def diagnose(fit: Fit, sums: ResidualSums, kept: System, measures: RowMeasures, 
     return Diagnostics(
         breusch_pagan=_breusch_pagan(fit, sums.totals),
         white=white,
-        shapiro_wilk=shapiro_wilk(residuals[np.argsort(priority)[:MOST_FOR_SHAPIRO_WILK]]),
+        # As a task, since the command's helper has imported scipy.stats already, for statsmodels.
+        shapiro_wilk=Task(shapiro_wilk, residuals[np.argsort(priority)[:MOST_FOR_SHAPIRO_WILK]]).result,
         reset=_reset(fit, sums.totals),
         durbin_watson=sums.squared_steps / fit.rss,
         white_on_fitted=on_fitted,

@@ -233,6 +233,8 @@ class Finding:
 
     facts: Facts
     severity: Severity
+    rows: tuple[int, ...] = ()  # that it is about, by number
+    columns: tuple[str, ...] = ()
 
     @property
     def rank(self) -> tuple[int, int]:

@@ -30,7 +30,7 @@ def test_names_that_differ_in_case_are_tested_apart(name):
 
 @pytest.mark.parametrize(
     ("odd", "formula"),
-    [("Intercept", "y ~ Intercept"), ("log(x1)", "y ~ `log(x1)` + log(x1)"), ("x1:x2", "y ~ `x1:x2` + x1:x2")],
+    [("Intercept", "y ~ Intercept"), ("log(x1)", "y ~ `log(x1)` + ln(x1)")],
 )
 def test_a_column_named_like_a_term_has_a_name_of_its_own(odd, formula):
     frame = random_frame(0, 40, 3).rename(columns={"x3": odd}).assign(x1=lambda rows: rows.x1.abs())

@@ -130,8 +130,9 @@ def test_pictures_show_a_typo_at_its_own_quantile():
     frame = random_frame(0, 50_000, 1)
     frame.loc[1234, "y"] = 1e5
     report = reportgen.report(frame, "y ~ x1")
-    assert figure(report, "parabola").panels[1].arguments[0][1].max() == 1e5
+    assert figure(report, "parabola").panels[1].arguments[0].points.y.max() == 1e5
     residuals = figure(report, "model-1-residuals")
-    expected, ordered, _ = residuals.panels[1].arguments
+    quantiles = report.result.models[0].pictures.residuals.quantiles
+    expected, ordered = quantiles.x, quantiles.y
     assert ordered[-1] > 200 and expected[-1] == pytest.approx(stats.norm.isf(0.5 / 50_000))
     assert f"5,000 of the 50,000 rows, and {len(ordered) - 5000} rows added" in residuals.caption

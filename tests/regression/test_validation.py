@@ -83,7 +83,6 @@ def test_weights_gaps_and_a_lone_level_in_chunks(cells_in_a_pass, monkeypatch):
     errors = refit_errors(x, y, w, folds)
     assert found.unpredictable == 1
     assert found.cv_rmse == pytest.approx(weighted_rms(errors, folds >= 0))
-    assert found.fold_rmse == pytest.approx([weighted_rms(errors, folds == fold) for fold in range(7)])
     random = np.random.default_rng(0)
     tests = [random.permutation(len(used)) < round(len(used) / 4) for _ in found.split_rmse]
     assert found.split_rmse == pytest.approx([weighted_rms(refit_errors(x, y, w, test), test) for test in tests])

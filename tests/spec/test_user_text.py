@@ -91,3 +91,10 @@ def test_no_style_is_switched_on_and_no_text_is_lost(door, tmp_path):
 
 def test_the_whole_range_is_replaced_and_nothing_else():
     assert unstyled(f"\ufdcf{MARKS}\ufdf0é") == "\ufdcf" + "\ufffd" * 32 + "\ufdf0é"
+
+
+def test_an_entity_in_a_note_switches_on_no_style():
+    def with_note(note):
+        return reportgen.report(FRAME, models=[{"formula": "y ~ x1", "note": note}], **BRIEF)
+
+    assert markup(with_note("a&#xFDD0;b [c](x&#xFDD1;y)")) == markup(with_note("ab [c](xy)"))

@@ -116,8 +116,9 @@ class _Lineup:
         doubted |= self.is_phrase & (((off < 0.4) & (times > _DWARFS)).sum(axis=1) >= matches.filled / 2)
         doubted |= self.is_edge & (((off < 0.15) & (times > 2 * _DWARFS)).sum(axis=1) >= np.maximum(2, matches.filled))
         doubted |= self.is_edge & self.is_phrase & self._called(rf".* ({MEAN})") & (self.rows > self.rows[0])
-        # So is the one row without a name at an end, where most of its numbers are near a sum or a mean.
-        is_near = (near_mean | (off < 0.5)).sum(axis=1) > np.maximum(1, matches.filled / 2)
+        # So is the one row without a name at the foot. At the head, it may be part of the header.
+        is_near = (near_mean | (off < 0.5)).sum(axis=1) > matches.filled / 2
+        is_near = (is_near | (self.rows == 1)) & (matches.filled > 1)
         doubted |= self.is_edge & self.suspects.nameless & (self.suspects.nameless.sum() == 1) & is_near
         # The numbers cannot clear a "North Max" beside a "Grand Max".
         doubted |= self.is_phrase & self._called(rf".+ ({OF_A_GROUP})") & self._called(f"grand ({OF_A_GROUP})").any()

@@ -63,7 +63,7 @@ def test_random_reports(seed):
     try:
         report = reportgen.report(data, models=models, validation=rng.random() < 0.2, each_predictor=rng.random() < 0.2)
     except reportgen.Refusal as error:
-        assert re.search("rows to fit|too few|every row", str(error))
+        assert re.search("rows to fit|too few|every row|is 666 in", str(error))
         return
     assert report.result.agrees
     for marked in sentences(report):

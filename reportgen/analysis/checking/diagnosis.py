@@ -1,62 +1,87 @@
 """Adds to a model what the checks find, and what they do not."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from reportgen.analysis.checking.design_checks import check_design
-from reportgen.analysis.checking.residual_checks import EVIDENCE, FEWEST_DF, check_residuals, time_column
-from reportgen.analysis.checking.robustness import find_sign_flips
+from reportgen.analysis.checking.robustness import find_sign_flips, fragility
+from reportgen.analysis.explaining.bench import Bench, Symptoms
+from reportgen.analysis.explaining.contest import explain
+from reportgen.analysis.explaining.pruning import overfitting
+from reportgen.analysis.explaining.symptoms import EVIDENCE
 from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.analysis.preparing.selection import priority
 from reportgen.regression.diagnostics import Diagnostics, diagnose
 from reportgen.regression.normality import MOST_FOR_SHAPIRO_WILK
 from reportgen.result import findings as f
+from reportgen.result.causes import LoneSupport
 from reportgen.result.checks import AllClear, Fault, ResidualTests, UnusualRow
 from reportgen.result.model import Model
 
 _MOST_INFLUENTIAL = 3
+_FEWEST_DF = 3
 _FEW_ROWS, _MANY_ROWS = 50, 5_000
 
 
-def diagnosed(fitted: Fitted, model: Model, seed: int) -> Model:
+def diagnosed(bench: Bench, model: Model, seed: int) -> Model:
     """A perfect fit has no residuals to test."""
+    fitted = bench.fitted
     fit, random = fitted.fit, fitted.at_random
     found = [*check_design(fitted, model), *(f.Finding(flip, "note") for flip in find_sign_flips(fitted))]
     model = replace(model, unusual_rows=_unusual_rows(fitted))
     if not fit.is_perfect:
+        present: Symptoms = {}
+        if fit.df >= _FEWEST_DF:
+            present = bench.symptoms_of(bench.base)
+            found += [*explain(bench, present), *_self_fitted(fitted)]
+            found += filter(None, [overfitting(bench, model.fit.loo_rmse, model.fit.rmse)])
+            found += fragility(fitted, model.survival, "spread" in present)
         diagnostics = diagnose(fit, fitted.sums, random.system, random.measures, priority(random.frame.rows, seed))
-        found += check_residuals(fitted, diagnostics, model.survival)
-        tests, all_clear = _tests(fitted, diagnostics), _all_clear(fitted, diagnostics, found)
-        model = replace(model, residual_tests=tests, all_clear=all_clear)
+        all_clear = _all_clear(fitted, diagnostics, present, found)
+        model = replace(model, residual_tests=_tests(bench, diagnostics), all_clear=all_clear)
     return replace(model, findings=tuple(sorted(found, key=lambda finding: finding.rank)))
 
 
-def _tests(fitted: Fitted, diagnostics: Diagnostics) -> ResidualTests:
+def _self_fitted(fitted: Fitted) -> Iterator[f.Finding]:
+    """A row of leverage 1 is no fault if it is only alone in its level, but it is if a slope rests on it."""
+    unusual = fitted.sums.unusual
+    rows = unusual.rows[unusual.leverage == 1].tolist()
+    for name in (name for name in fitted.formula.predictors if rows and not fitted.design.category_of(name)):
+        for row in rows:
+            if np.ptp(fitted.kept.values[name][fitted.kept.rows != row]) == 0:
+                yield f.Finding(LoneSupport(row, name), "warning", (row,), (name,))
+                return
+    if len(fitted.sums.blind):
+        yield f.Finding(f.SelfFitted(tuple(rows), len(fitted.sums.blind)), "note", tuple(rows))
+
+
+def _tests(bench: Bench, diagnostics: Diagnostics) -> ResidualTests:
     return ResidualTests(
         breusch_pagan=diagnostics.breusch_pagan,
         white=diagnostics.white,
         is_white_on_fitted=diagnostics.white_on_fitted,
         shapiro_wilk=diagnostics.shapiro_wilk,
-        shapiro_wilk_rows=min(MOST_FOR_SHAPIRO_WILK, fitted.sample.random),
+        shapiro_wilk_rows=min(MOST_FOR_SHAPIRO_WILK, bench.fitted.sample.random),
         reset=diagnostics.reset,
         durbin_watson=diagnostics.durbin_watson,
-        has_time_order=time_column(fitted) is not None,
-        has_many_rows=fitted.fit.n > _MANY_ROWS,
+        has_time_order=any(timeline.is_sorted for timeline in bench.structure[1]),
+        has_many_rows=bench.fitted.fit.n > _MANY_ROWS,
+        searched_rows=len(bench.base.frame) if not bench.is_whole else bench.fitted.fit.n,
     )
 
 
-def _all_clear(fitted: Fitted, tests: Diagnostics, found: list[f.Finding]) -> AllClear:
-    """Where a test rejects but the size is too small for a finding, "no sign" would contradict the test."""
-    kinds = {type(finding.facts) for finding in found}
+def _all_clear(fitted: Fitted, tests: Diagnostics, present: Symptoms, found: list[f.Finding]) -> AllClear:
+    """Where a test rejects, or a symptom has another cause, "no sign" would contradict what the reader sees."""
     signs: dict[Fault, bool] = {
-        "curvature": f.Curvature in kinds or tests.reset.p_value < EVIDENCE,
-        "spread": f.UnequalSpread in kinds or tests.white.p_value < EVIDENCE or tests.breusch_pagan.p_value < EVIDENCE,
-        "tails": f.HeavyTails in kinds or tests.shapiro_wilk.p_value < EVIDENCE,
-        "influence": f.InfluentialRow in kinds,
+        "curvature": "bend" in present or tests.reset.p_value < EVIDENCE,
+        "spread": "spread" in present or tests.white.p_value < EVIDENCE or tests.breusch_pagan.p_value < EVIDENCE,
+        "tails": "tails" in present or tests.shapiro_wilk.p_value < EVIDENCE or fitted.scale.is_probability,
+        "influence": "rows" in present or any(finding.rows for finding in found),
     }
     faults = tuple(fault for fault, seen in signs.items() if not seen and (fitted.formula.terms or fault == "tails"))
-    if fitted.fit.df < FEWEST_DF:
+    if fitted.fit.df < _FEWEST_DF:
         return AllClear(faults, "none")
     return AllClear(faults, "weak" if fitted.fit.n < _FEW_ROWS else "enough")
 

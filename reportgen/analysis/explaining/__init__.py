@@ -1,0 +1,1 @@
+"""Lets explanations of what the residuals show compete, and fits every remedy before it is offered."""

@@ -36,7 +36,7 @@ def analyse(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Result
         fits, checks, models = [], [], []
         for index, model_plan in enumerate(plan.models):
             with problems.at("models", index):
-                fits.append(fit_model(model_plan, dataset, spec.confidence, spec.seed))
+                fits.append(fit_model(model_plan, dataset, model_plan.spec.confidence or spec.confidence, spec.seed))
                 checks.append(PendingCheck(fits[-1]))
         problems.raise_any()
         comparison = compare_models(fits, dataset)

@@ -57,7 +57,7 @@ class Surveyor:
         block = piece.read(list(dict.fromkeys([*self.requests, *self.witnesses, *self.textual])))
         columns, positions = block.columns, np.delete(np.arange(block.rows), left_out)
         texts = {name: as_strings(columns[name]) for name in self.textual}
-        named = {mark: _rows_named(list(texts.values()), names) for mark, names in self.row_names.items() if names}
+        named = {mark: rows_named(list(texts.values()), names) for mark, names in self.row_names.items() if names}
         if len(left_out):
             columns = {name: cells.take(positions) for name, cells in columns.items()}
             texts = {name: cells.take(positions) for name, cells in texts.items()}
@@ -97,7 +97,7 @@ def _numbers(column: Surveyed, request: Request) -> Array:
     return column.values(column.readings[:, 1 if has_commas else 0])
 
 
-def _rows_named(columns: Sequence[pa.Array], names: Sequence[str]) -> tuple[Array, set[str]]:
+def rows_named(columns: Sequence[pa.Array], names: Sequence[str]) -> tuple[Array, set[str]]:
     """The positions of the rows with one of these names in a cell, and the names that were found."""
     rows, found = [np.empty(0, dtype=int)], set[str]()
     for column in columns:

@@ -15,13 +15,13 @@ from reportgen.data.chunks import Digest, Surveyor, count_decimals
 from reportgen.data.column import Column
 from reportgen.data.column_types import decide
 from reportgen.data.dataset import Dataset
-from reportgen.data.rows import Aside, RowChoices, Rows
+from reportgen.data.rows import Aside, RowChoices, Rows, no_such_name
 from reportgen.data.runs import FIRST_ROWS, unlabelled_subtotals
 from reportgen.data.source import Source
 from reportgen.data.survey import Profile, Request
 from reportgen.data.suspects import Suspects
 from reportgen.data.table import CellBlock, Mark, RawTable
-from reportgen.errors import Problem, Problems, Refusal, quoted, refusal
+from reportgen.errors import Problems, at, refusal
 from reportgen.formula.names import Names, fold
 from reportgen.progress import counted
 from reportgen.spec.schema import ColumnSpec
@@ -85,8 +85,8 @@ class _Reader:
         self.offsets = (0, *itertools.accumulate(found.size for found in self.digests))
         for mark, wanted in row_names.items():
             if absent := [name for name in wanted if not any(name in found.names_found for found in self.digests)]:
-                fix = "Give a row's number, a range such as 17-23, or the text of one of its cells."
-                raise Refusal(Problem(f"No row is called {quoted(absent[0])}.", fix, key=(f"{mark}_rows",)))
+                with at(f"{mark}_rows"):
+                    raise no_such_name(absent[0])
 
     def _survey(self, indices: Sequence[int]) -> None:
         by_piece = np.split(self.left_out, np.searchsorted(self.left_out, self.offsets[1:-1], "right"))

@@ -69,14 +69,8 @@ class Rows:
         return bool(np.isin(rows, self.marks.get(kind, _NONE)).any())
 
     def _chosen(self, mark: Mark) -> Array:
-        found = [self._marked(mark)]
-        for match in filter(None, map(_NUMBERS.fullmatch, self.choices.entries(mark))):
-            first, last = int(match[1]), int(match[2] or match[1])
-            if not 1 <= first <= last <= self.count:
-                with at(f"{mark}_rows"):
-                    raise refusal(f"There is no row {match[0]}.", f"The rows below the header are 1 to {self.count}.")
-            found.append(np.arange(first, last + 1))
-        return np.unique(np.concatenate(found))
+        with at(f"{mark}_rows"):
+            return np.union1d(self._marked(mark), numbered(self.choices.entries(mark), self.count))
 
     def _cells(self, row: int) -> list[str]:
         block, position = self.look_up(row)
@@ -163,6 +157,29 @@ class Rows:
     def _line(self, mark: Mark, entries: Sequence[str]) -> str:
         """With what the spec already has under that key."""
         return f"`{rows_line(mark, [*self.choices.entries(mark), *entries])}`"
+
+
+def numbered(entries: Sequence[str], count: int) -> Array:
+    """The rows that the numbers and ranges among the entries stand for, in a table of so many."""
+    found = [_NONE]
+    for match in filter(None, map(_NUMBERS.fullmatch, entries)):
+        first, last = int(match[1]), int(match[2] or match[1])
+        if not 1 <= first <= last <= count:
+            raise refusal(f"There is no row {match[0]}.", f"The rows below the header are 1 to {count}.")
+        found.append(np.arange(first, last + 1))
+    return np.concatenate(found)
+
+
+def no_such_name(name: str) -> Refusal:
+    """The refusal of an entry that is in no cell."""
+    fix = "Give a row's number, a range such as 17-23, or the text of one of its cells."
+    return refusal(f"No row is called {quoted(name)}.", fix)
+
+
+def runs_of(rows: Array) -> list[tuple[int, int]]:
+    """The first and the last of each run of consecutive numbers, among some that are in order."""
+    ends = np.flatnonzero(np.diff(rows) > 1)
+    return list(zip(rows[np.r_[0, ends + 1]].tolist(), rows[np.r_[ends, -1]].tolist(), strict=True))
 
 
 def rows_line(mark: str, entries: Sequence[str]) -> str:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from reportgen.arrays import Array
 from reportgen.formula.design import Design, DesignColumn
 from reportgen.formula.expression import Expression
 from reportgen.formula.terms import Formula, Term
@@ -39,7 +40,7 @@ class Predictor:
     high: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RowsUsed:
     """The columns that a model needs, and the rows that it leaves out."""
 
@@ -48,6 +49,9 @@ class RowsUsed:
     missing_by_column: Mapping[str, int]  # the most first
     weightless: int
     in_memory: Coverage  # for pictures and for a few checks
+    dropped: Array  # by the model's own `drop_rows`, in order
+    filter: Expression | None  # the model's own
+    filtered_out: int
 
 
 @dataclass(frozen=True)
@@ -121,6 +125,7 @@ class Model:
     cluster: str | None
     clusters: int
     scale: Scale
+    confidence: float
     predictors: Mapping[str, Predictor]
     rows: RowsUsed
     coefficients: tuple[Coefficient, ...]

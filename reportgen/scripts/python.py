@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from reportgen.data.rows import runs_of
 from reportgen.formula.expression import Binary, Expression, columns_in, is_condition, walk
 from reportgen.result.model import Model
 from reportgen.scripts.recipe import GUARD, Recipe
@@ -17,7 +18,7 @@ def python_script(recipe: Recipe) -> str:
     """A script that leaves each fit in `model1`, `model2` and so on, and prints it."""
     lines = [*_IMPORTS, "", *_read(recipe)]
     if recipe.filter:
-        lines += _filter(recipe, recipe.filter)
+        lines += _filter(recipe, recipe.filter, "data")
     for number, model in enumerate(recipe.models, 1):
         lines += ["", *_fit(recipe, model, f"model{number}")]
     return "\n".join(lines)
@@ -32,6 +33,7 @@ def _read(recipe: Recipe) -> list[str]:
     if not recipe.reads_own_file:
         arguments += ["keep_default_na=False", 'na_values=""']
         arguments += when(recipe.text_headers, [f"dtype=dict.fromkeys({_list(recipe.text_headers)}, str)"])
+        arguments += when(recipe.numbers_rows, ['index_col="row"'])
     lines = [f"data = pd.read_csv({listing(arguments, 16)})"]
     if recipe.renames:
         lines.append(f"data = data[{_list([*recipe.headers.values()])}]")
@@ -46,9 +48,9 @@ def _read(recipe: Recipe) -> list[str]:
     )
 
 
-def _filter(recipe: Recipe, condition: Expression) -> list[str]:
+def _filter(recipe: Recipe, condition: Expression, target: str) -> list[str]:
     if _is_false_where_unknown(condition):
-        return ["data = data[" + Speller(recipe, _PYTHON, column='data["{}"]').spell(condition) + "]"]
+        return [f"{target} = data[" + Speller(recipe, _PYTHON, column='data["{}"]').spell(condition) + "]"]
     # With these types a comparison with a missing value is unknown, as it is in R.
     types = (
         f'"{recipe.identifiers[name]}": "{"string[python]" if recipe.columns[name].is_category else "Float64"}"'
@@ -57,7 +59,7 @@ def _filter(recipe: Recipe, condition: Expression) -> list[str]:
     return [
         "# A missing value passes no comparison.",
         f"cells = data.astype({{{listing(types)}}})",
-        "data = data[" + Speller(recipe, _PYTHON, column='cells["{}"]').spell(condition) + "]",
+        f"{target} = data[" + Speller(recipe, _PYTHON, column='cells["{}"]').spell(condition) + "]",
     ]
 
 
@@ -82,10 +84,21 @@ def _has_our_columns(model: Model) -> bool:
     return has_margins and len(model.estimated) == len(model.coefficients)
 
 
+def _rows(recipe: Recipe, model: Model) -> list[str]:
+    """Lines that leave in `rows` those that a model asks for and that are complete; none if that is all of them."""
+    lines = _filter(recipe, model.rows.filter, "rows") if model.rows.filter else []
+    if len(model.rows.dropped):
+        numbers = listing(f"*range({a}, {b + 1})" if b > a else str(a) for a, b in runs_of(model.rows.dropped))
+        lines.append(f'rows = {"rows" if lines else "data"}.drop(index=[{numbers}], errors="ignore")')
+    if needed := recipe.needed(model):
+        lines.append(f"rows = {'rows' if lines else 'data'}.dropna(subset={_list(needed)})")
+    return lines
+
+
 def _fit(recipe: Recipe, model: Model, name: str) -> list[str]:
     speller = Speller(recipe, _PYTHON, model.design.learnt)
     weights = model.weights and replace(speller, column='rows["{}"]').number(model.weights)
-    lines = when(recipe.needed(model), [f"rows = data.dropna(subset={_list(recipe.needed(model))})"])
+    lines = _rows(recipe, model)
     steps = when(model.rows.weightless, [f"rows = rows[{weights} > 0]"])
     for column, levels in recipe.level_orders(model).items():
         steps.append(f'rows = rows.astype({{"{column}": pd.CategoricalDtype({_list(levels)})}})')
@@ -102,6 +115,6 @@ def _fit(recipe: Recipe, model: Model, name: str) -> list[str]:
         options += ['cov_type="cluster"', f'use_t=True,\n    cov_kwds={{"groups": {groups}, "df_correction": False}}']
     elif model.error_kind != "classical":
         options += [f'cov_type="{model.error_kind}"', "use_t=True"]
-    alpha = when(recipe.confidence != 0.95, f"alpha={1 - recipe.confidence:.4g}")
+    alpha = when(model.confidence != 0.95, f"alpha={1 - model.confidence:.4g}")
     fit = when(options, "\\\n    ") + f".fit({', '.join(options)})"
     return [*lines, *steps, f"{name} = {call}{fit}", f"print({name}.summary({alpha}))"]

@@ -1,5 +1,6 @@
 """The R script."""
 
+from reportgen.data.rows import runs_of
 from reportgen.result.model import Model
 from reportgen.scripts.recipe import GUARD, Recipe
 from reportgen.scripts.spelling import Language, Speller
@@ -30,6 +31,7 @@ def _read(recipe: Recipe) -> list[str]:
     else:
         classes = listing(f'{literal(header)} = "character"' for header in recipe.text_headers)
         arguments += ['na.strings = ""', 'encoding = "UTF-8"', *when(classes, [f"colClasses = c({classes})"])]
+        arguments += when(recipe.numbers_rows, ['row.names = "row"'])
     lines = [f"data <- read.csv({listing(arguments, 16)})"]
     if recipe.renames:
         lines.append(f"data <- data[{_vector([*recipe.headers.values()])}]")
@@ -44,10 +46,23 @@ def _read(recipe: Recipe) -> list[str]:
     return lines
 
 
+def _rows(recipe: Recipe, model: Model) -> list[str]:
+    """Lines that leave in `rows` those that a model asks for and that are complete; none if that is all of them."""
+    lines = []
+    if len(model.rows.dropped):
+        numbers = listing(f"{a}:{b}" if b > a else str(a) for a, b in runs_of(model.rows.dropped))
+        lines.append(f"rows <- data[!as.integer(rownames(data)) %in% c({numbers}), , drop = FALSE]")
+    if model.rows.filter:
+        lines.append(f"rows <- subset({'rows' if lines else 'data'}, {Speller(recipe, _R).spell(model.rows.filter)})")
+    if needed := recipe.needed(model):
+        lines.append(f"rows <- na.omit({'rows' if lines else 'data'}[{_vector(needed)}])")
+    return lines
+
+
 def _fit(recipe: Recipe, model: Model, name: str) -> list[str]:
     speller = Speller(recipe, _R, model.design.learnt)
     weights = model.weights and speller.number(model.weights)
-    lines = when(recipe.needed(model), [f"rows <- na.omit(data[{_vector(recipe.needed(model))}])"])
+    lines = _rows(recipe, model)
     steps = when(model.rows.weightless, [f"rows <- subset(rows, {weights} > 0)"])
     for column, levels in recipe.level_orders(model).items():
         steps.append(f"rows${column} <- factor(rows${column}, {_vector(levels)})")

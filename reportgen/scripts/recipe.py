@@ -21,10 +21,11 @@ class Recipe:
     def __init__(self, result: Result, rows_file: str) -> None:
         self.models = result.models
         self.filter = result.data.filter
-        self.confidence = result.spec.confidence
+        self.numbers_rows = any(len(model.rows.dropped) for model in self.models)
         self.columns = {column.name: column for column in used_columns(result)}
         self.identifiers = identifiers(self.columns)
-        self.reads_own_file = reads_plainly(result)
+        # Only our own file has the rows' numbers: pandas and R count a row of empty cells, and we do not.
+        self.reads_own_file = reads_plainly(result) and not self.numbers_rows
         self.file = result.data.file_names[0] if self.reads_own_file else rows_file
         self.headers = {name: name for name in self.columns} if self.reads_own_file else Headers.of(result).data
 
@@ -60,8 +61,8 @@ class Recipe:
 
     def _expressions(self) -> Iterator[Expression]:
         for model in self.models:
-            formula = model.formula
-            yield from filter(None, (formula.response, *formula.variables, model.weights, self.filter))
+            formula, filters = model.formula, (self.filter, model.rows.filter)
+            yield from filter(None, (formula.response, *formula.variables, model.weights, *filters))
 
     def value(self, name: str, typed: Literal) -> str:
         """One value of a column, as code."""

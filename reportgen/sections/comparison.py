@@ -160,5 +160,6 @@ def _shared_curves(shared: SharedCurves, context: Context) -> Figure:
     curves = [LabelledCurve(name, curve) for name, curve in shared.curves.items()]
     alt = f"The fitted curves of {listed(names)} over the data."
     caption = f"The models that use only {words.of(shared.column).the}. Curves differ most where the data are thin."
+    caption += when("rows" in context.result.comparison.differences, f" The points are the rows of {names[0]}.")
     panel = Panel(drawing(fit_plots.curves, shared.points, curves, "", labels), MAIN, alt)
     return Figure("curves", caption + sample_note(shared.coverage), [panel])

@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from reportgen.data.column import Column, Conversion
 from reportgen.data.column_types import MOST_LEVELS_FOR_DOT
+from reportgen.data.rows import Aside
 from reportgen.document import Block, Items, Paragraph, Section, code
 from reportgen.formula.expression import columns_in, spell
 from reportgen.result.model import Model
@@ -71,7 +72,11 @@ def _rows_used(context: Context) -> str:
 def _rows_of(model: Model, other: str) -> str:
     rows, by_column = model.rows, model.rows.missing_by_column
     columns = [code(name) + when(len(by_column) > 1, f" ({digits.count(count)})") for name, count in by_column.items()]
-    reasons = when(rows.missing, [f"{digits.count(rows.missing)} with no value for {listed(columns, 6, 'or')}"])
+    reasons = [f"{cited(Aside('dropped', rows.dropped))} by choice"] if len(rows.dropped) else []
+    if rows.filter and rows.filtered_out:
+        fail = agree(rows.filtered_out, "fails", "fail")
+        reasons.append(f"{digits.count(rows.filtered_out)} that {fail} the filter {code(spell(rows.filter))}")
+    reasons += when(rows.missing, [f"{digits.count(rows.missing)} with no value for {listed(columns, 6, 'or')}"])
     reasons += when(rows.weightless, [f"{digits.count(rows.weightless)} with a weight of zero"])
     if not reasons:
         return f"all {digits.count(model.fit.n)} {other}rows"

@@ -57,8 +57,8 @@ def _curve(picture: CurvePicture, model: Model, context: Context) -> Figure:
         )
     if picture.mean_band:
         mean = "geometric mean" if outcome.log_base else "mean"
-        dashed = f"; the dashed lines are the {words.level} prediction interval for one new {words.one}"
-        caption += f" The shaded band is the {words.level} confidence interval for the {mean}"
+        dashed = f"; the dashed lines are the {words.level(model)} prediction interval for one new {words.one}"
+        caption += f" The shaded band is the {words.level(model)} confidence interval for the {mean}"
         caption += when(picture.case_band, dashed) + "."
     plot = drawing(fit_plots.fitted_line, picture, (words.axis(picture.column), outcome.axis))
     panel = Panel(plot, MAIN, _alt(picture.column, model, context))
@@ -85,7 +85,7 @@ def _settings(picture: SettingsPicture, model: Model, context: Context) -> Figur
 def _means(picture: MeansPicture, model: Model, context: Context) -> Figure:
     words, names = context.words, [_level(picture.column, setting, context) for setting in picture.settings]
     which = "each level" if picture.has_every_level else f"the {len(names)} most common levels"
-    caption = f"The fitted value at {which}, with its {words.level} confidence interval, over the data."
+    caption = f"The fitted value at {which}, with its {words.level(model)} confidence interval, over the data."
     labels = (words.outcome(model).axis, words.axis(picture.column))
     plot = drawing(fit_plots.group_means, names, picture.points, picture.means, labels)
     panel = Panel(plot, (WIDE[0], min(3.0, max(1.5, 0.6 + 0.3 * len(names)))), _alt(picture.column, model, context))
@@ -96,7 +96,7 @@ def _coefficients(picture: CoefficientsPicture, model: Model, context: Context) 
     names, own = [model.coefficients[position].name for position in picture.positions], context.words.outcome(model).own
     steps = when(picture.indicators < len(names), ["one standard deviation of its term"])
     steps += when(picture.indicators, ["a switch to the level shown"])
-    caption = f"Each coefficient, with its {context.words.level} interval, for {listed(steps, word='or')}."
+    caption = f"Each coefficient, with its {context.words.level(model)} interval, for {listed(steps, word='or')}."
     if not all(map(model.design.stands_alone, model.formula.terms)):
         caption += " Terms that share a predictor cannot be read one at a time."
     if len(names) < picture.candidates:

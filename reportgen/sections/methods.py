@@ -24,9 +24,10 @@ _LOSSES = {
 def methods(context: Context) -> list[Section]:
     """What was assumed, why another program may print other numbers, and what made the report."""
     descent, checksum = _lead_descent(context), context.result.data.checksum
+    levels = listed(list(dict.fromkeys(map(context.words.level, context.models))))
     text = joined(
         "Coefficients are fitted by least squares through a QR factorisation.",
-        f"Tests are two-sided and, like the {context.words.level} intervals, use the {italic('t')} distribution.",
+        f"Tests are two-sided and, like the {levels} intervals, use the {italic('t')} distribution.",
         "They assume that the model’s form is right and that rows are independent; "
         "classical errors also assume equal variance,",
         "and prediction intervals assume normal errors. No adjustment is made for testing many coefficients.",

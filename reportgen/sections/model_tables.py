@@ -43,7 +43,7 @@ def equation(model: Model) -> Equation:
 
 def coefficient_table(model: Model, context: Context) -> Table:
     """Each estimate with its error, test and interval, and the model's statistics in the note."""
-    level, rows = context.words.level, []
+    level, rows = context.words.level(model), []
     is_standardised = len(model.predictors) > 1 and model.formula.intercept
     for coefficient in model.coefficients:
         estimate = coefficient.estimate
@@ -123,8 +123,9 @@ def answers_table(model: Model, context: Context) -> list[Table]:
     header = ["Case", "Estimate", "CI lower", "CI upper", *when(answers.predictions, ["PI lower", "PI upper"])]
     own = outcome.own
     caption = f"Estimates of {code(own.symbol)}{when(own.unit, f' ({own.unit})')} from {model.name}, to more digits."
-    note = f"CI is the {words.level} confidence interval"
-    note += when(answers.predictions, f", and PI the {words.level} prediction interval for one new {words.one}") + "."
+    level = words.level(model)
+    note = f"CI is the {level} confidence interval"
+    note += when(answers.predictions, f", and PI the {level} prediction interval for one new {words.one}") + "."
     return when(rows, [Table(key_of(model, "answers"), caption, header, rows, note)])
 
 

@@ -28,7 +28,7 @@ def each_predictor(context: Context) -> list[Section]:
         f"{reference('singles')} regresses {response.the} on each predictor alone. The closest fit is with "
         f"{code(variable_name(singles[0].variable))}, which accounts for {digits.percent(singles[0].r_squared)} of the "
         f"variation. {capitalised(share)} {'are' if len(clear) > 1 else 'is'} significant at the "
-        f"{context.words.test_level} level. These slopes hold nothing else fixed, "
+        f"{context.words.test_level()} level. These slopes hold nothing else fixed, "
         "so they can differ in size, and even in sign, from those of a multiple regression."
     )
     blocks: list[Block] = [Paragraph(text), _table(singles), *_figure(singles, response.symbol)]

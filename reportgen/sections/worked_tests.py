@@ -23,9 +23,9 @@ def _hypotheses(null: str, alternative: str) -> str:
     return f"{_NULL}: {null}, against {_ALTERNATIVE}: {alternative}"
 
 
-def _decision(p: float, is_significant: bool, context: Context) -> str:
+def _decision(p: float, is_significant: bool, model: Model, context: Context) -> str:
     verdict = "rejected" if is_significant else "not rejected"
-    return f"{digits.p_clause(p)}, so {_NULL} is {verdict} at the {context.words.test_level} level"
+    return f"{digits.p_clause(p)}, so {_NULL} is {verdict} at the {context.words.test_level(model)} level"
 
 
 def _f_test(test: Verdict, model: Model, context: Context) -> list[Block]:
@@ -45,7 +45,7 @@ def _f_test(test: Verdict, model: Model, context: Context) -> list[Block]:
         f"= {precise(test.statistic, 5)}",
     ]
     meaning = f"there is evidence that {evidence}" if test.is_significant else "the data are compatible with no slope"
-    decision = _decision(test.p_value, test.is_significant, context)
+    decision = _decision(test.p_value, test.is_significant, model, context)
     closing = f"On {test.df} and {digits.count(fit.df)} degrees of freedom, {decision}: {meaning}."
     return [Paragraph(f"{opening} about {about},", "lead-in"), Equation(parts), Paragraph(closing)]
 
@@ -71,6 +71,6 @@ def _t_test(critical: float, model: Model, context: Context) -> list[Block]:
     if estimate.excludes_zero:
         meaning = "there is evidence that this coefficient is not zero"
     meaning += when(len(model.slopes) > 1, ", given the other terms")
-    decision = _decision(estimate.p_value, estimate.excludes_zero, context)
+    decision = _decision(estimate.p_value, estimate.excludes_zero, model, context)
     closing = f"On {counted(model.fit.df, 'degree')} of freedom the two-sided critical value is {precise(critical)}"
     return [Paragraph(opening, "lead-in"), Equation(parts), Paragraph(f"{closing} and {decision}: {meaning}.")]

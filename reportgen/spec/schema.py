@@ -44,6 +44,7 @@ PathText = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=str |
 Text = Annotated[PathText, AfterValidator(unstyled)]
 Rate = Annotated[float, Field(gt=0, le=1e12)]
 Start = Annotated[float, Field(ge=-limits.LARGEST_VALUE, le=limits.LARGEST_VALUE)]
+Confidence = Annotated[float, Field(ge=0.5, le=0.9999)]
 TypedCase = dict[Text, Text]
 Texts = Annotated[list[Text], _one_or_more(Text, split=True)]
 Rates = Annotated[list[Rate], _one_or_more(Rate, split=True)]
@@ -113,6 +114,9 @@ class ModelSpec(_Keys):
     formula: Text = Field(description="In R's notation, for example price ~ area + garage.")
     name: Text | None = Field(None, description="The model's heading.")
     weights: Text | None = Field(None, description="A column, or arithmetic on columns, for weighted least squares.")
+    filter: Text | None = Field(None, description="A condition that this model's rows meet, beside the report's.")
+    drop_rows: Texts = Field([], description="Rows that this model leaves out, beside the report's.")
+    confidence: Confidence | None = Field(None, description="The level of this model's intervals and tests.")
     standard_errors: Annotated[ErrorKind, _any_case(get_args(ErrorKind))] | Clustered = "classical"
     predict: TypedCases = Field([], max_length=limits.CASES, description="New cases.")
     changes: Changes = Field([], max_length=limits.CASES, description="Differences between two cases.")
@@ -171,7 +175,7 @@ class Spec(_Keys):
     drop_rows: Texts = Field([], description="Rows to leave out: numbers, ranges such as 17-23, or names.")
     keep_rows: Texts = Field([], description="Rows that are observations, though they look like totals or notes.")
     columns: dict[Text, ColumnSpec] = Field({}, description="Labels, units and types, by column name.")
-    confidence: float = Field(0.95, ge=0.5, le=0.9999, description="The level of every interval.")
+    confidence: Confidence = Field(0.95, description="The level of every interval.")
     each_predictor: bool = Field(False, description="Also fit one simple regression per predictor.")
     gradient_descent: DescentSpec = DescentSpec()
     validation: SwitchedValidation = Field(None, description="A train/test split and k-fold cross-validation.")

@@ -16,7 +16,7 @@ def answers(model: Model, words: Vocabulary) -> list[list[str]]:
     return [
         *(_prediction(model, one, words) + _defaults(model, one.given, words) for one in model.answers.predictions),
         *(_change(model, one, words) for one in model.answers.changes),
-        *([_joint_test(one, words)] for one in model.answers.tests),
+        *([_joint_test(model, one, words)] for one in model.answers.tests),
     ]
 
 
@@ -40,21 +40,21 @@ def _defaults(model: Model, given: Collection[str], words: Vocabulary) -> list[s
 
 
 def _prediction(model: Model, answer: Prediction, words: Vocabulary) -> list[str]:
-    outcome, mean = words.outcome(model), answer.mean
+    outcome, level, mean = words.outcome(model), words.level(model), answer.mean
     where = f"where {_case(answer.given, words)}" if answer.given else "for a typical case"
     if not mean.is_defined:
         return [f"The model cannot predict {where}: no rows tell that combination apart."]
     value, for_mean, for_one = spans(outcome, mean.value, (mean.low, mean.high), (answer.low, answer.high))
     text = [capitalised(f"{where}, the predicted {outcome.spoken.name} {outcome.spoken.verb} {value}.")]
     if for_mean and outcome.is_probability:
-        text.append(f"Its {words.level} confidence interval is {for_mean}.")
+        text.append(f"Its {level} confidence interval is {for_mean}.")
         text += when(answer.is_impossible, ["No probability can be that, so the straight line fails here."])
     elif for_mean:
         centre = "fitted value" if outcome.log_offset else "geometric mean" if outcome.log_base else "mean"
         weight = when(model.weights and not answer.has_weight, " of average weight")
         text.append(
-            f"The {words.level} confidence interval for the {centre} among all such {words.many} is {for_mean}; "
-            f"the {words.level} prediction interval for a single new {words.one}{weight} is {for_one}."
+            f"The {level} confidence interval for the {centre} among all such {words.many} is {for_mean}; "
+            f"the {level} prediction interval for a single new {words.one}{weight} is {for_one}."
         )
     return text + when(answer.outside or answer.is_remote, ["This case lies outside the data."])
 
@@ -73,18 +73,18 @@ def _change(model: Model, answer: Change, words: Vocabulary) -> list[str]:
     shared = when(same, f" and {_case(same, words)} in both cases")
     rest = when(model.predictors.keys() - answer.end.keys(), ", with the other predictors held fixed")
     subject = code(f"1 + {outcome.spoken.symbol}") if outcome.log_offset else outcome.spoken.name
-    size = difference(outcome, answer.estimate, words.level)
+    size = difference(outcome, answer.estimate, words.level(model))
     sentence = f"Where {listed(moves)}{shared}{rest}, the predicted {subject} {outcome.spoken.verb} {size}."
     # Where the others are held matters only if they interact with what changes.
     terms = [term for name in moved.keys() & model.predictors.keys() for term in design.terms_with(name)]
     return [sentence, *when(not all(map(design.stands_alone, terms)), _defaults(model, answer.end, words))]
 
 
-def _joint_test(answer: JointTest, words: Vocabulary) -> str:
+def _joint_test(model: Model, answer: JointTest, words: Vocabulary) -> str:
     terms, test = listed([code(term) for term in answer.terms]), answer.test
     if not test.is_defined:
         return f"This fit allows no test of the hypothesis that the coefficients of {terms} are zero."
     verb = {1: "is", 2: "are both"}.get(test.df, "are all")
     claim = f"the {agree(test.df, 'coefficient', 'coefficients')} of {terms} {verb} zero"
     verdict = "rejected" if test.is_significant else "not rejected"
-    return f"The hypothesis that {claim} is {verdict} at the {words.test_level} level ({f_clause(test)})."
+    return f"The hypothesis that {claim} is {verdict} at the {words.test_level(model)} level ({f_clause(test)})."

@@ -24,7 +24,7 @@ class Interpreter:
 
     def __init__(self, model: Model, words: Vocabulary) -> None:
         self.model, self.words = model, words
-        self.outcome = words.outcome(model)
+        self.outcome, self.level = words.outcome(model), words.level(model)
         spoken = self.outcome.spoken
         self.has = f"a value of {code('1 + ' + spoken.symbol)} that is" if self.outcome.log_offset else spoken.that_is
         self.on_average = "" if self.model.fit.is_perfect else " on average"
@@ -108,13 +108,13 @@ class Interpreter:
         who, than = self._who(reading, subject, contrast)
         estimate = contrast.estimate
         claim = f"{self.has} {amount(self.outcome, estimate)}{self.on_average}{when(than, f' than {than}')}"
-        opening, bounds = self._held(reading), interval(self.outcome, estimate, self.words.level)
+        opening, bounds = self._held(reading), interval(self.outcome, estimate, self.level)
         if estimate.is_tested and not estimate.excludes_zero:
             return f"{opening}{who} are estimated to have {claim}, but {_ANY_ORDER}{bounds}."
         return f"{opening}{who} have {claim}{bounds}."
 
     def _each(self, parts: Sequence[tuple[Contrast, str]]) -> str:
-        level = self.words.level
+        level = self.level
         phrases = [
             f"{amount(self.outcome, c.estimate)} {where}{interval(self.outcome, c.estimate, level)}"
             for c, where in parts
@@ -192,7 +192,7 @@ class Interpreter:
         found.append(self._single(reading, subject, known[0]))
         for contrast in known[1:]:
             ends = f"from {subject.value(contrast.start)} to {subject.value(contrast.end)}"
-            found.append(f"{ends} the fitted value is {difference(self.outcome, contrast.estimate, self.words.level)}.")
+            found.append(f"{ends} the fitted value is {difference(self.outcome, contrast.estimate, self.level)}.")
         slopes = [(at, slope) for at, slope in reading.slopes if slope.is_defined]
         if slopes:
             step = subject.difference(reading.step, None) if subject.unit else _counted_units(reading.step)

@@ -1,8 +1,6 @@
 """How rows are cited: by number and label, and never by their other cells, which may be personal."""
 
-import numpy as np
-
-from reportgen.data.rows import Aside
+from reportgen.data.rows import Aside, runs_of
 from reportgen.wording.grammar import agree, in_quotes, listed
 
 _MOST_CITED = 6
@@ -14,8 +12,8 @@ def cited(aside: Aside) -> str:
         pairs = zip(aside.rows.tolist(), aside.labels, strict=False)
         parts = [(1, f"{row} ({in_quotes(label, 40)})" if label else str(row)) for row, label in pairs]
     else:
-        runs = np.split(aside.rows, np.flatnonzero(np.diff(aside.rows) > 1)[:_MOST_CITED] + 1)
-        parts = [(len(run), f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0])) for run in runs]
+        runs = runs_of(aside.rows)[:_MOST_CITED]
+        parts = [(last - first + 1, f"{first} to {last}" if last > first else str(first)) for first, last in runs]
     sizes, texts = zip(*parts[:_MOST_CITED], strict=True)
     more = [f"{len(aside.rows) - sum(sizes):,} more"] if len(aside.rows) > sum(sizes) else []
     return f"{agree(len(aside.rows), 'row', 'rows')} {listed([*texts, *more])}"

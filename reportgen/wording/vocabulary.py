@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +14,17 @@ from reportgen.result.model import Model
 from reportgen.result.whole import Result
 from reportgen.wording import digits
 from reportgen.wording.digits import NBSP
-from reportgen.wording.grammar import capitalised, in_quotes, is_plural, mid_sentence, plural, singular, with_article
+from reportgen.wording.grammar import (
+    agree,
+    capitalised,
+    in_quotes,
+    is_plural,
+    listed,
+    mid_sentence,
+    plural,
+    singular,
+    with_article,
+)
 
 _WORDS = {"k": 1e3, "hundred": 1e2, "thousand": 1e3}
 _SCALE = r"1(?:,?0){2,}s?|hundreds?|thousands?"
@@ -149,9 +160,27 @@ class Vocabulary:
         noun = result.spec.observation or (bundled.observation if bundled else "observation")
         self.one = singular(mid_sentence(re.sub(r"(?i)^(an?|one) ", "", noun.strip()) or "observation"))
         self.many = plural(self.one)
-        self.level = digits.level(result.spec.confidence)
-        self.test_level = digits.level(1 - result.spec.confidence)
+        self._confidence = result.spec.confidence
         self._columns = result.data.columns
+        self._names: Mapping[int, str] = {}
+
+    def level(self, model: Model) -> str:
+        """That of a model's intervals, as in "95%"."""
+        return digits.level(model.confidence)
+
+    def test_level(self, model: Model | None = None) -> str:
+        """That of a model's tests, or else of the report's, as in "5%"."""
+        return digits.level(1 - (model.confidence if model else self._confidence))
+
+    def row(self, number: int) -> str:
+        """As in "Malta" or "row 65"."""
+        return self.rows([number])
+
+    def rows(self, numbers: Sequence[int]) -> str:
+        """As in "Malta and Zaire" or "rows 6, 16 and 26"."""
+        if any(number in self._names for number in numbers):
+            return listed([self._names.get(number, f"row {number}") for number in numbers])
+        return f"{agree(len(numbers), 'row', 'rows')} {listed(list(map(str, numbers)))}"
 
     def of(self, subject: Expression | str) -> Quantity:
         """How a column or an expression is spoken of."""

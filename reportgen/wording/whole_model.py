@@ -80,7 +80,7 @@ def overall(model: Model, words: Vocabulary) -> list[str]:
         statistic = f"{italic('t')}({model.fit.df}){NBSP}={NBSP}{digits.fixed(estimate.statistic, 2)}"
         verdict = "statistically significant" if test.is_significant else "not statistically significant"
         clause = f"{statistic}, {digits.p_clause(estimate.p_value)}"
-        return [f"The association is {verdict} at the {words.test_level} level ({clause})."]
+        return [f"The association is {verdict} at the {words.test_level(model)} level ({clause})."]
     if len(model.formula.terms) == 1:
         return []
     verdict = "fits better" if test.is_significant else "does not fit clearly better"
@@ -102,7 +102,7 @@ def intercept(model: Model, words: Vocabulary) -> list[str]:
             return [once(f"The intercept only anchors the fit: {unlike}, so it is not interpreted.")]
     outcome, estimate = words.outcome(model), model.coefficients[0].estimate
     value, bounds = spans(outcome, estimate.value, (estimate.low, estimate.high))
-    value += when(bounds, f" ({words.level}{NBSP}CI {bounds})")
+    value += when(bounds, f" ({words.level(model)}{NBSP}CI {bounds})")
     centre = "fitted value" if model.formula.terms or outcome.log_base else "mean"
     mean = f"the {'geometric mean' if outcome.log_base and not outcome.log_offset else centre} of {outcome.spoken.the}"
     if model.readings.intercept == "mean":

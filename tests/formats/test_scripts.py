@@ -201,3 +201,16 @@ def test_whole_numbers_do_not_overflow(tmp_path):
     frame = random_frame(0, 30).assign(a=np.arange(30) * 70_001, b=np.arange(30) % 7 * 90_001)
     frame.to_csv(tmp_path / "a.csv", index=False)
     check(reportgen.report(tmp_path / "a.csv", "y ~ I(a * b)", "y ~ 0 + I(b^4)"), tmp_path, "a.csv")
+
+
+@pytest.mark.parametrize("dropped", [[], [2]])
+def test_models_with_rows_of_their_own(tmp_path, dropped):
+    sample().to_csv(tmp_path / "data.csv", index=False)
+    models = [
+        {"formula": "y ~ x1 + group", "drop_rows": [1, 2, "20-24", 90], "filter": "x2 != 0 and w < 2.5"},
+        {"formula": "y ~ w", "drop_rows": 5, "confidence": 0.9},
+        {"formula": "y ~ x1", "filter": "group != a"},
+        "y ~ x1",
+    ]
+    report = reportgen.report(tmp_path / "data.csv", models=models, filter=FILTER, drop_rows=dropped)
+    check(report, tmp_path, "data-rows.csv")

@@ -118,6 +118,10 @@ class Fitted:
         )
         return Scale(is_probability=is_binary and not self.columns[response.column].unit, can_be_logged=moments.low > 0)
 
+    def shares_rows_with(self, other: "Fitted") -> bool:
+        """Whether the two have the same rows, but for any that lack a value."""
+        return self.census.signature == other.census.signature or self.plan.selection.chooses_like(other.plan.selection)
+
     def on_data_scale(self, values: Array) -> Array:
         """Values of the response, with any logarithm undone."""
         if not self.scale.log_base:
@@ -125,7 +129,7 @@ class Fitted:
         return np.asarray(np.exp(np.minimum(values * np.log(self.scale.log_base), 300)) - self.scale.log_offset)
 
     def judged(self, test: Test) -> Verdict:
-        """A test at the report's level."""
+        """A test at the model's level."""
         return judged(test, self.inference.confidence)
 
     def distinct_values(self, column: str, most: int) -> Array | None:

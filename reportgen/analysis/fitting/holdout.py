@@ -135,7 +135,7 @@ def _both_sides(encoding: Encoding, label: int, used: Frame, labels: Array) -> l
 
 
 def _training_moments(calls: Sequence[Call], label: int, used: Frame, labels: Array) -> list[Moments]:
-    return argument_moments(calls, None, used.take(labels != label))
+    return argument_moments(calls, used.take(labels != label))
 
 
 def _predictable_factor(encoding: Encoding, label: int, fit: Fit, used: Frame, labels: Array) -> QrFactor:

@@ -62,7 +62,7 @@ def _single(variable: Expression, design: Design, fit: Fit, confidence: float) -
 def _has_every_row(model: Fitted, response: Expression) -> bool:
     """Whether the simple regressions follow from this model's factor, with no pass of their own."""
     is_alike = model.formula.response == response and model.fit.intercept and not model.is_weighted
-    return is_alike and not model.census.left_out.missing
+    return is_alike and not model.census.left_out.missing and not model.plan.selection.has_own_rows
 
 
 def _fit_together(plan: Plan, selections: Sequence[Selection], learnt: Learnt) -> Iterator[tuple[Design, Fit]]:

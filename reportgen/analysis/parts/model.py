@@ -48,9 +48,17 @@ def finish(fitted: Fitted, number: int, dataset: Dataset, spec: Spec, in_full: b
         cluster=selection.cluster,
         clusters=len(fitted.sums.clusters),
         scale=fitted.scale,
+        confidence=fitted.inference.confidence,
         predictors={name: _predictor(fitted, name) for name in fitted.typical},
         rows=RowsUsed(
-            selection.needed, left_out.missing, census.missing_by_column, left_out.weight, fitted.sample.coverage
+            needed=selection.needed,
+            missing=left_out.missing,
+            missing_by_column=census.missing_by_column,
+            weightless=left_out.weight,
+            in_memory=fitted.sample.coverage,
+            dropped=selection.dropped,
+            filter=selection.own_filter,
+            filtered_out=left_out.own_filter,
         ),
         coefficients=tuple(Coefficient(*parts) for parts in coefficients),
         fit=_statistics(fitted),

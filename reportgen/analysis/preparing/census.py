@@ -10,7 +10,7 @@ import numpy as np
 from reportgen import limits
 from reportgen.analysis.preparing.missing_codes import refuse_missing_codes
 from reportgen.analysis.preparing.moments import Moments, value_counts
-from reportgen.analysis.preparing.selection import LeftOut, Selection, filtered, priority
+from reportgen.analysis.preparing.selection import LeftOut, Selection, priority
 from reportgen.arrays import Array
 from reportgen.data.column import Column
 from reportgen.data.dataset import Dataset, Frame
@@ -118,10 +118,13 @@ def _computed(selection: Selection) -> list[Expression]:
     return list(filter(None, (formula.response, *formula.variables, selection.weights)))
 
 
-def argument_moments(calls: Sequence[Call], condition: Expression | None, frame: Frame) -> list[Moments]:
-    """The moments of each call's argument, over the rows that meet the condition."""
-    values = filtered(frame, condition, {}).values
-    return [Moments.of(evaluate(call.argument, values, {})) for call in calls]
+def argument_moments(calls: Sequence[Call], frame: Frame) -> list[Moments]:
+    """The moments of each call's argument."""
+    return [Moments.of(evaluate(call.argument, frame.values, {})) for call in calls]
+
+
+def _chosen_moments(calls: Sequence[Call], selection: Selection, frame: Frame) -> list[Moments]:
+    return argument_moments(calls, selection.chosen(frame, {})[0])
 
 
 def as_learnt(calls: Sequence[Call], moments: Sequence[Moments]) -> Learnt:
@@ -136,7 +139,7 @@ def as_learnt(calls: Sequence[Call], moments: Sequence[Moments]) -> Learnt:
 def _learn(dataset: Dataset, selection: Selection) -> Learnt:
     if not (calls := ex.learning_calls(*_computed(selection))):
         return {}
-    chunks = dataset.map(selection.columns, partial(argument_moments, calls, selection.filter), "Finding the means")
+    chunks = dataset.map(selection.columns, partial(_chosen_moments, calls, selection), "Finding the means")
     return as_learnt(calls, [sum(parts, Moments()) for parts in zip(*chunks, strict=True)])
 
 
@@ -213,6 +216,10 @@ def _why_dropped(census: Census) -> str:
     reasons = [f"{count:,} lack {quoted(name)}" for name, count in list(census.missing_by_column.items())[:5]]
     if census.left_out.filter:
         reasons.append(f"{census.left_out.filter:,} fail the filter")
+    if census.left_out.dropped:
+        reasons.append(f"{census.left_out.dropped:,} are in the model's `drop_rows`")
+    if census.left_out.own_filter:
+        reasons.append(f"{census.left_out.own_filter:,} fail the model's filter")
     if census.left_out.weight:
         reasons.append(f"{census.left_out.weight:,} have weight zero")
     return f" Of the rows in the data, {', '.join(reasons)}." if reasons else ""

@@ -11,6 +11,7 @@ from reportgen.data.column import Column
 from reportgen.data.dataset import Dataset
 from reportgen.data.layout import Hints
 from reportgen.data.loading import column_specs, load
+from reportgen.data.row_names import RowFinder
 from reportgen.data.rows import RowChoices
 from reportgen.data.source import Source, read_table
 from reportgen.data.table import RawTable
@@ -72,6 +73,7 @@ def make_plan(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Plan
     wanted = {name: specs[name] for name in table.names if name in named or (reads_all and name not in table.partial)}
     choices = RowChoices(spec.drop_rows, spec.keep_rows, spec.filter or "")
     dataset = load(table, wanted, choices, runner, source.name)
+    finder = RowFinder(table, dataset)
     with at("filter"):
         condition = _bound(condition, dataset)
     models: list[ModelPlan] = []
@@ -80,7 +82,12 @@ def make_plan(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Plan
             name = model.name or f"Model {index + 1}"
             if any(name == earlier.name for earlier in models):
                 raise refusal(f"Two models are called {quoted(name)}.", "Give each its own name.")
-            models.append(_bind(name, model, replace(draft, filter=condition), dataset, names))
+            with at("filter"):
+                own_filter = _bound(draft.own_filter, dataset)
+            with at("drop_rows"):
+                dropped = finder.rows(model.drop_rows)
+            chosen = replace(draft, filter=condition, own_filter=own_filter, dropped=dropped)
+            models.append(_bind(name, model, chosen, dataset, names))
     problems.raise_any()
 
     singles = _single_predictors([model.selection for model in models]) if spec.each_predictor else ()
@@ -97,7 +104,9 @@ def _parse(model: ModelSpec, names: Names, condition: Expression | None) -> Sele
     with at("standard_errors"):
         errors = model.standard_errors
         cluster = names.resolve(errors.cluster) if isinstance(errors, Clustered) else None
-    return Selection(formula, condition, weights, cluster)
+    with at("filter"):
+        own_filter = parse_condition(model.filter, names) if model.filter else None
+    return Selection(formula, condition, weights, cluster, own_filter)
 
 
 def _bind(name: str, model: ModelSpec, draft: Selection, dataset: Dataset, names: Names) -> ModelPlan:

@@ -21,7 +21,9 @@ _MOST_DESIGN_CELLS = 2_000_000  # at once; a factor with many levels makes a des
 class LeftOut:
     """How many rows a model does not use, each under the first reason that applies. They add."""
 
-    filter: int = 0  # fail the filter
+    filter: int = 0  # fail the report's filter
+    dropped: int = 0  # are in the model's own `drop_rows`
+    own_filter: int = 0  # fail the model's own filter
     missing: int = 0  # lack a value
     weight: int = 0  # have weight zero
     missing_in: Counter[str] = field(default_factory=Counter)  # by column; a row may lack several
@@ -29,6 +31,8 @@ class LeftOut:
     def __add__(self, other: "LeftOut") -> "LeftOut":
         return LeftOut(
             self.filter + other.filter,
+            self.dropped + other.dropped,
+            self.own_filter + other.own_filter,
             self.missing + other.missing,
             self.weight + other.weight,
             self.missing_in + other.missing_in,
@@ -43,6 +47,17 @@ class Selection:
     filter: Expression | None
     weights: Expression | None
     cluster: str | None
+    own_filter: Expression | None = None  # the model's, where `filter` is the report's
+    dropped: Array = field(default_factory=lambda: np.empty(0, dtype=int), compare=False)  # by the model, in order
+
+    @property
+    def has_own_rows(self) -> bool:
+        """Whether the model itself asks for rows to be left out."""
+        return bool(self.own_filter or len(self.dropped))
+
+    def chooses_like(self, other: "Selection") -> bool:
+        """Whether two models ask for the same rows, whatever values those lack."""
+        return self.own_filter == other.own_filter and np.array_equal(self.dropped, other.dropped)
 
     @cached_property
     def needed(self) -> tuple[str, ...]:
@@ -52,17 +67,24 @@ class Selection:
 
     @property
     def columns(self) -> tuple[str, ...]:
-        """Every column that must be read: the needed ones, and the filter's."""
-        return tuple(dict.fromkeys(self.needed + columns_in(self.filter)))
+        """Every column that must be read: the needed ones, and the filters'."""
+        return tuple(dict.fromkeys(self.needed + columns_in(self.filter, self.own_filter)))
 
     def rows(self, frame: Frame, learnt: Learnt) -> Frame:
         """The rows of a chunk that the model uses."""
         return self.sift(frame, learnt)[0]
 
+    def chosen(self, frame: Frame, learnt: Learnt) -> tuple[Frame, LeftOut]:
+        """The rows of a chunk that the spec asks for, complete or not, and a count of the others."""
+        passed = filtered(frame, self.filter, learnt)
+        kept = passed.take(~np.isin(passed.rows, self.dropped)) if len(self.dropped) else passed
+        own = filtered(kept, self.own_filter, learnt)
+        return own, LeftOut(len(frame) - len(passed), len(passed) - len(kept), len(kept) - len(own))
+
     def sift(self, frame: Frame, learnt: Learnt) -> tuple[Frame, LeftOut]:
         """The rows of a chunk that the model uses, and a count of the others."""
         missing_in: Counter[str] = Counter()
-        passed = filtered(frame, self.filter, learnt)
+        passed, unwanted = self.chosen(frame, learnt)
         incomplete = np.zeros(len(passed), dtype=bool)
         for name in self.needed:
             missing = np.isnan(passed.values[name])
@@ -72,8 +94,8 @@ class Selection:
         used = complete = passed.take(~incomplete)
         if self.weights:
             used = complete.take(evaluate(self.weights, complete.values, learnt) != 0)
-        left_out = LeftOut(
-            filter=len(frame) - len(passed),
+        left_out = replace(
+            unwanted,
             missing=len(passed) - len(complete),
             weight=len(complete) - len(used),
             missing_in=missing_in,

@@ -52,7 +52,7 @@ def _outcome(model: Fitted) -> tuple[Expression, Expression | None]:
 def _nested(models: Sequence[Fitted], dataset: Dataset) -> Iterator[Nested]:
     for pair in itertools.pairwise(models):
         reduced, full = sorted(pair, key=lambda model: model.fit.rank)
-        if _contains(full, reduced):
+        if full.shares_rows_with(reduced) and _contains(full, reduced):
             has_fewer_rows = reduced.census.signature != full.census.signature
             fit = Passes(dataset, full.plan.selection, reduced.design).fit() if has_fewer_rows else reduced.fit
             gain = (fit.rss - full.fit.rss) / full.fit.tss if fit.intercept == full.fit.intercept else math.nan

@@ -11,6 +11,8 @@ from reportgen.analysis.fitting.singles import fit_singles
 from reportgen.analysis.fitting.statsmodels_check import PendingCheck
 from reportgen.analysis.parts.data import data_facts, description
 from reportgen.analysis.parts.model import finish
+from reportgen.analysis.parts.names import offered_names, shown_names
+from reportgen.analysis.parts.pictures import with_labels
 from reportgen.analysis.preparing.overview import describe
 from reportgen.analysis.preparing.planning import make_plan
 from reportgen.analysis.questions.comparison import compare_models
@@ -44,13 +46,15 @@ def analyse(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Result
         for index, fitted in enumerate(fits):
             with problems.at("models", index):
                 in_full = len(fits) <= _MOST_FULL_MODELS or fitted.name in featured
-                models.append(finish(fitted, index + 1, dataset, spec, in_full, fitted is illustrated))
+                model = finish(fitted, index + 1, dataset, spec, in_full, fitted is illustrated)
+                models.append(with_labels(fitted, model))
         problems.raise_any()
         overview, singles = describe(plan), fit_singles(plan, fits)
         data, described = data_facts(plan, fits, overview.n, checksum.result()), description(overview)
+        names, offer = shown_names(plan, models), offered_names(plan, models)
         checked = {model.name: _checked(model, check.result) for model, check in zip(models, checks, strict=True)}
     on_page_one = tuple(checked[name] for name in featured)
-    return Result(spec, data, described, tuple(checked.values()), on_page_one, comparison, tuple(singles))
+    return Result(spec, data, described, tuple(checked.values()), on_page_one, comparison, tuple(singles), names, offer)
 
 
 def _featured(fits: Sequence[Fitted], comparison: Comparison) -> list[str]:

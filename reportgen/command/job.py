@@ -104,10 +104,19 @@ def _preparations(targets: Sequence[Path]) -> list[Chore]:
     return [load_matplotlib] if ".docx" in suffixes else []
 
 
+def offer_names(report: "Report", terminal: Terminal) -> None:
+    """Names the rows that findings are about, where the files give only their numbers."""
+    from reportgen.wording.rows import offer
+
+    if names := report.result.offered_names:
+        terminal.result(offer(names))
+
+
 def summarise(report: "Report", terminal: Terminal) -> None:
     """Prints the main results, and an error if the cross-check failed."""
     from reportgen.wording.brief import brief
 
     terminal.result(brief(report.result))
+    offer_names(report, terminal)
     if not report.result.agrees:
         terminal.error("The cross-check failed: least squares and statsmodels disagree. Do not rely on this report.")

@@ -13,6 +13,7 @@ from reportgen.data.column import Column
 from reportgen.data.dataset import Dataset, Frame
 from reportgen.data.layout import Hints, NoHeader
 from reportgen.data.loading import column_specs, load
+from reportgen.data.row_names import likely_name_column
 from reportgen.data.rows import DoubtfulRows, RowChoices, rows_line
 from reportgen.data.source import Source, find_source, read_table
 from reportgen.data.table import RawTable
@@ -103,6 +104,7 @@ def _from_columns(source: Source, location: str, stem: str, model: str) -> str:
         if not dataset.columns:
             raise refusal("No column has a name of its own.", "Give each column its own name.", source.name)
         rows = Frame.join(list(itertools.islice(dataset.map(list(dataset.columns), _first_rows, "Reading"), 5)))
+        names = None if table.r_names else likely_name_column(table)
     formulas = guess_formulas(dataset, rows.values, model, Names(table.names))
     lines = [f"title: {_scalar(f'A regression analysis of {stem}')}", f"data: {_scalar(location)}"]
     if table.sheet:
@@ -114,6 +116,8 @@ def _from_columns(source: Source, location: str, stem: str, model: str) -> str:
         lines.append("# " + rows_line("keep", [entry for doubt in doubts for entry in doubt.keep]))
     if header:
         lines.append(f"header: [{', '.join(header)}]  # the file has no names of its own; change these here and below")
+    if names:
+        lines.append(f"# row_names: {as_key(names)}".ljust(31) + "  # puts the rows' names in the report")
     lines += [
         "# observation: house            # what one row is",
         "",

@@ -100,8 +100,12 @@ def _numbers(column: Surveyed, request: Request) -> Array:
 def rows_named(columns: Sequence[pa.Array], names: Sequence[str]) -> tuple[Array, set[str]]:
     """The positions of the rows with one of these names in a cell, and the names that were found."""
     rows, found = [np.empty(0, dtype=int)], set[str]()
+    squeezed = pa.array([name.replace(" ", "") for name in names], pa.string())
     for column in columns:
-        cells = [cell for cell in column.unique().to_pylist() if fold(cell) in names]
+        # Arrow rules out nearly every cell, as folding each one in Python would be slow.
+        is_alike = pc.is_in(pc.ascii_lower(pc.replace_substring_regex(column, "[^!-~]", "")), squeezed)
+        likely = column.filter(pc.or_(is_alike, pc.invert(pc.string_is_ascii(column))))
+        cells = [cell for cell in likely.unique().to_pylist() if fold(cell) in names]
         rows.append(np.flatnonzero(to_numpy(pc.is_in(column, pa.array(cells, pa.string())))))
         found.update(map(fold, cells))
     return np.concatenate(rows), found

@@ -19,7 +19,7 @@ from reportgen.errors import Problem, Refusal, quoted, refusal, suggestion
 from reportgen.formula.names import fold, tidy
 
 ColumnKind = Literal["number", "category", "date"]
-Unusable = Literal["empty", "constant", "row numbers", "many values", "unnamed"]
+Unusable = Literal["empty", "constant", "row numbers", "row names", "many values", "unnamed"]
 
 
 @dataclass(frozen=True)

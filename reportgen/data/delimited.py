@@ -58,7 +58,9 @@ def read_delimited(path: Path, hints: Hints, scratch: Path, where: str) -> RawTa
         and not re.search('[^,\n"]"[^,\r\n"]|[0-9]",', re.sub('(?m)(^|,)"[^"]*"', ",", text))  # as in 10" for inches
         and (b", " not in raw_lines[0] and raw_lines[0].isascii() and text.encode() == head)
     )
-    return replace(layout.table(pieces), delimiter=delimiter, na_is_text=is_from_r, is_plain=is_plain)
+    first = layout.names[0]
+    r_names = first if is_from_r and first in layout.unnamed and 0 not in layout.numeric else None
+    return replace(layout.table(pieces), delimiter=delimiter, na_is_text=is_from_r, is_plain=is_plain, r_names=r_names)
 
 
 def _first_lines(path: Path, where: str) -> list[bytes]:

@@ -15,7 +15,8 @@ from reportgen.data.chunks import Digest, Surveyor, count_decimals
 from reportgen.data.column import Column
 from reportgen.data.column_types import decide
 from reportgen.data.dataset import Dataset
-from reportgen.data.rows import Aside, RowChoices, Rows, no_such_name
+from reportgen.data.row_names import unknown_name
+from reportgen.data.rows import Aside, RowChoices, Rows, is_name
 from reportgen.data.runs import FIRST_ROWS, unlabelled_subtotals
 from reportgen.data.source import Source
 from reportgen.data.survey import Profile, Request
@@ -83,10 +84,11 @@ class _Reader:
         self.offsets = (0,) * (len(table.pieces) + 1)
         self._survey(range(len(table.pieces)))
         self.offsets = (0, *itertools.accumulate(found.size for found in self.digests))
-        for mark, wanted in row_names.items():
-            if absent := [name for name in wanted if not any(name in found.names_found for found in self.digests)]:
+        seen = {name for found in self.digests for name in found.names_found}
+        for mark in row_names:
+            if absent := [name for name in choices.entries(mark) if is_name(name) and fold(name) not in seen]:
                 with at(f"{mark}_rows"):
-                    raise no_such_name(absent[0])
+                    raise unknown_name(absent[0], table)
 
     def _survey(self, indices: Sequence[int]) -> None:
         by_piece = np.split(self.left_out, np.searchsorted(self.left_out, self.offsets[1:-1], "right"))

@@ -40,7 +40,7 @@ class RowChoices:
 
     def names(self, mark: Mark) -> list[str]:
         """The entries that are not numbers or ranges, folded."""
-        return [fold(entry) for entry in self.entries(mark) if not _NUMBERS.fullmatch(entry)]
+        return [fold(entry) for entry in self.entries(mark) if is_name(entry)]
 
 
 @dataclass(frozen=True)
@@ -170,10 +170,9 @@ def numbered(entries: Sequence[str], count: int) -> Array:
     return np.concatenate(found)
 
 
-def no_such_name(name: str) -> Refusal:
-    """The refusal of an entry that is in no cell."""
-    fix = "Give a row's number, a range such as 17-23, or the text of one of its cells."
-    return refusal(f"No row is called {quoted(name)}.", fix)
+def is_name(entry: str) -> bool:
+    """Whether an entry is other than a number or a range."""
+    return not _NUMBERS.fullmatch(entry)
 
 
 def runs_of(rows: Array) -> list[tuple[int, int]]:

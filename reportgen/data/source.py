@@ -103,6 +103,7 @@ def read_table(source: Source, hints: Hints, scratch: Path) -> RawTable:
         numeric=tuple(name for name in first.numeric if fold(name) in shared),
         textual=tuple(name for name in first.textual if fold(name) in textual),
         partial=frozenset(name for name in first.names if fold(name) not in shared),
+        r_names=first.r_names if all(table.r_names for table in tables) else None,
         title_rows=sum(table.title_rows for table in tables),
         unit_rows=sum(table.unit_rows for table in tables),
         doubts={name: doubt for table in tables for name, doubt in table.doubts.items()},

@@ -47,6 +47,7 @@ class RawTable:
     numeric: tuple[str, ...]  # the columns that seem to hold numbers
     textual: tuple[str, ...]  # those stored as text, in which a row may have a label
     unnamed: frozenset[str] = frozenset()
+    r_names: str | None = None  # the column of R's own row names, unless those are just numbers
     partial: frozenset[str] = frozenset()  # columns that only some files of a glob have
     title_rows: int = 0
     unit_rows: int = 0

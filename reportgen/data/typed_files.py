@@ -32,6 +32,7 @@ LABELLED_READERS = {
 _SPSS_DATES = [f"{name}{width}" for name in ("MOYR", "QYR", "WKYR") for width in ("", *range(4, 41))]
 _SAS_DATES = [f"{name}{width}" for name in ("MONYY", "YYMM", "YYMON", "YYQ", "MMYY") for width in ("", *range(4, 12))]
 _TEXT_TYPE = re.compile(r"(dictionary<values=)?(large_)?string")
+_R_NAMES = "row.names"
 _MOST_TEXTUAL = 20  # columns that are read only to look for labels
 
 
@@ -152,7 +153,14 @@ def read_r(path: Path, hints: Hints, where: str) -> RawTable:
     if not (frames := {str(name): value for name, value in objects.items() if isinstance(value, pd.DataFrame)}):
         raise refusal("There is no data frame in this file.", "Save one from R with saveRDS().", where)
     name = choose_sheet({name: [list(map(str, frame.columns))] for name, frame in frames.items()}, hints)
-    return replace(read_frame(frames[name]), sheet=unstyled(name) if len(frames) > 1 else "")
+    return replace(_with_row_names(frames[name]), sheet=unstyled(name) if len(frames) > 1 else "")
+
+
+def _with_row_names(frame: Any) -> RawTable:
+    """R's row names become a first column, unless they are just numbers."""
+    if _R_NAMES in frame.columns or all(read_number(str(name)) for name in frame.index[:100]):
+        return read_frame(frame)
+    return replace(read_frame(frame.rename_axis(_R_NAMES)), unnamed=frozenset([_R_NAMES]), r_names=_R_NAMES)
 
 
 def read_frame(frame: Any) -> RawTable:

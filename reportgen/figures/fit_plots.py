@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.arrays import Array
 from reportgen.figures import style
+from reportgen.figures.row_labels import NO_TAGS, Tags, label_rows
 from reportgen.figures.style import BLACK, BLUE, GREY, VERMILION, Axes, Labels, label_axes, legend, points
 from reportgen.result.pictures import CurvePicture, LinePicture, Series
 
@@ -29,7 +30,7 @@ def _fit_to_points(axes: Axes, ys: Sequence[Array]) -> None:
         axes.set_ylim(max(bottom, low - 0.5 * (high - low)), min(top, high + 0.5 * (high - low)))
 
 
-def fitted_line(axes: Axes, picture: CurvePicture, labels: Labels) -> None:
+def fitted_line(axes: Axes, picture: CurvePicture, labels: Labels, tags: Tags) -> None:
     """One curve over the points, with its two bands."""
     x, names = picture.curve.x, ["Fitted"]
     points(axes, picture.points.x, picture.points.y)
@@ -45,9 +46,12 @@ def fitted_line(axes: Axes, picture: CurvePicture, labels: Labels) -> None:
     _fit_to_points(axes, [picture.points.y])
     label_axes(axes, labels)
     legend(axes, handles, names)
+    label_rows(axes, [picture.points], tags)
 
 
-def curves(axes: Axes, data: Series | None, drawn: Sequence[LabelledCurve], title: str, labels: Labels) -> None:
+def curves(
+    axes: Axes, data: Series | None, drawn: Sequence[LabelledCurve], title: str, labels: Labels, tags: Tags = NO_TAGS
+) -> None:
     """Several lines: one per group with its own points, or one per model over the same points."""
     if data:
         points(axes, data.x, data.y, colour=GREY)
@@ -59,6 +63,7 @@ def curves(axes: Axes, data: Series | None, drawn: Sequence[LabelledCurve], titl
     _fit_to_points(axes, [series.y for series in (data, *(one.points for one in drawn)) if series])
     label_axes(axes, labels)
     legend(axes, handles, [one.label for one in drawn], title)
+    label_rows(axes, [data, *(one.points for one in drawn)], tags)
 
 
 def intervals(axes: Axes, names: Sequence[str], values: Array, label: str, mark_zero: bool) -> None:
@@ -74,19 +79,22 @@ def intervals(axes: Axes, names: Sequence[str], values: Array, label: str, mark_
     axes.set_xlabel(style.wrapped(label, 1.6 * room))
 
 
-def group_means(axes: Axes, names: Sequence[str], data: Series, values: Array, labels: Labels) -> None:
+def group_means(axes: Axes, names: Sequence[str], data: Series, values: Array, labels: Labels, tags: Tags) -> None:
     """Levels run down the page, so that long names fit. `data` has the responses and their levels' positions."""
     jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(data.x))
-    points(axes, data.x, len(names) - 1 - data.y + jitter, colour=GREY)
+    cloud = Series(data.x, len(names) - 1 - data.y + jitter, data.rows)
+    points(axes, cloud.x, cloud.y, colour=GREY)
     intervals(axes, names, values, labels[0], mark_zero=False)
     axes.set_ylabel(style.wrapped(labels[1], axes.figure.get_figheight() - 0.3))  # type: ignore[union-attr]
+    label_rows(axes, [cloud], tags)
 
 
-def line_through(axes: Axes, picture: LinePicture, labels: Labels) -> None:
+def line_through(axes: Axes, picture: LinePicture, labels: Labels, tags: Tags = NO_TAGS) -> None:
     """Points, and a straight line."""
     points(axes, picture.points.x, picture.points.y)
     axes.plot(picture.line.x, picture.line.y, color=VERMILION)
     label_axes(axes, labels)
+    label_rows(axes, [picture.points], tags)
 
 
 def distances(axes: Axes, data: Series, fitted: Array, labels: Labels) -> None:

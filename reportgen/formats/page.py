@@ -42,6 +42,8 @@ def _characters(value: object, found: set[str]) -> set[str]:
     elif isinstance(value, list | tuple):
         for item in value:
             _characters(item, found)
-    elif is_dataclass(value) and not isinstance(value, Panel | Explorer):
+    elif isinstance(value, Panel):  # the name of a row may stand in a picture alone
+        _characters([list(tags.values()) for tags in value.arguments if isinstance(tags, dict)], found)
+    elif is_dataclass(value) and not isinstance(value, Explorer):
         _characters([getattr(value, field.name) for field in fields(value)], found)
     return found

@@ -149,6 +149,11 @@ class Model:
         return self.design.formula
 
     @property
+    def rows_in_findings(self) -> tuple[int, ...]:
+        """The numbers of the rows that findings are about, those of the most serious first."""
+        return tuple(dict.fromkeys(row for finding in self.findings for row in finding.rows))
+
+    @property
     def estimated(self) -> list[int]:
         """The positions of the coefficients that have an estimate."""
         return [index for index, one in enumerate(self.coefficients) if not math.isnan(one.estimate.value)]

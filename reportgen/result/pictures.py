@@ -24,6 +24,7 @@ class Series:
 
     x: Array
     y: Array
+    rows: Array | None = None  # the number of each point's row, where one may be labelled
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +123,8 @@ class ResidualPictures:
     spreads: Series  # the roots of the standardised residuals' sizes, against the fitted values
     spread_trend: Series | None
     leverage: Series  # the standardised residuals against it
-    named_rows: tuple[tuple[int, float, float], ...]  # a number, a leverage and a standardised residual
+    pinned: Series  # the rows of leverage 1, at their fitted values and zero; the other series lack them
+    influential: tuple[int, ...]  # the rows to label in the last picture
     rank: int  # which sets the contours of Cook's distance
     coverage: Coverage
 
@@ -135,3 +137,4 @@ class ModelPictures:
     shape: CurvePicture | SettingsPicture | None  # a curve or an interaction that the first cannot show
     added_variables: AddedVariables | None
     residuals: ResidualPictures | None
+    labelled: tuple[int, ...] = ()  # the rows to label in every picture that has points

@@ -6,6 +6,7 @@ from reportgen.result.comparison import Comparison, SingleFit
 from reportgen.result.data import DataFacts, Description
 from reportgen.result.findings import Finding
 from reportgen.result.model import Model
+from reportgen.result.names import RowNames
 from reportgen.spec.schema import Spec
 
 
@@ -20,6 +21,8 @@ class Result:
     featured: tuple[Model, ...]  # on page one: the first, and a preferred one or else the last
     comparison: Comparison
     singles: tuple[SingleFit, ...]
+    names: RowNames | None = None
+    offered_names: RowNames | None = None  # for the terminal alone: no file may have them
 
     def model(self, name: str) -> Model:
         return next(model for model in self.models if model.name == name)

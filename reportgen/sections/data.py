@@ -5,7 +5,6 @@ from collections import defaultdict
 
 from reportgen.data.column import Column, Conversion
 from reportgen.data.column_types import MOST_LEVELS_FOR_DOT
-from reportgen.data.rows import Aside
 from reportgen.document import Block, Items, Paragraph, Section, code
 from reportgen.formula.expression import columns_in, spell
 from reportgen.result.model import Model
@@ -13,8 +12,8 @@ from reportgen.sections.context import Context, joined
 from reportgen.sections.description import description
 from reportgen.wording import digits
 from reportgen.wording.grammar import agree, capitalised, counted, in_quotes, listed, when, with_article
-from reportgen.wording.rows import cited
-from reportgen.wording.vocabulary import as_key
+from reportgen.wording.rows import cited, dropped
+from reportgen.wording.vocabulary import Vocabulary, as_key
 
 _NOT_DATA = {
     "total": ("is a total or another summary, and not data", "are totals or other summaries, and not data"),
@@ -25,6 +24,7 @@ _UNUSABLE = {
     "empty": "empty",
     "constant": "constant",
     "row numbers": "row numbers",
+    "row names": "the rows’ names",
     "many values": f"text with more than {MOST_LEVELS_FOR_DOT} values",
     "unnamed": "no name in the header",
     None: "used otherwise",
@@ -51,17 +51,17 @@ def _source(context: Context) -> str:
 
 
 def _rows_used(context: Context) -> str:
-    data = context.result.data
-    dropped = [aside for aside in data.aside if aside.reason == "dropped"]
+    data, words = context.result.data, context.words
+    chosen = [aside.rows for aside in data.aside if aside.reason == "dropped"]
     sentences = [
-        f"{capitalised(cited(one))} {agree(len(one.rows), 'is', 'are')} left out by choice." for one in dropped
+        f"{capitalised(dropped(rows, words))} {agree(len(rows), 'is', 'are')} left out by choice." for rows in chosen
     ]
     if data.filter:
         left_out = counted(data.filtered_out, "row") if data.filtered_out else "no rows"
         sentences.append(f"The filter {code(spell(data.filter))} leaves out {left_out}.")
     by_text: dict[str, list[str]] = defaultdict(list)
     for model in context.models:
-        by_text[_rows_of(model, when(dropped or data.filtered_out, "other "))].append(model.name)
+        by_text[_rows_of(model, when(chosen or data.filtered_out, "other "), words)].append(model.name)
     if len(by_text) == 1:
         who = agree(len(context.models), "The model", "Every model")
         return joined(*sentences, f"{who} uses {next(iter(by_text))}.")
@@ -69,10 +69,10 @@ def _rows_used(context: Context) -> str:
     return joined(*sentences, *uses)
 
 
-def _rows_of(model: Model, other: str) -> str:
+def _rows_of(model: Model, other: str, words: Vocabulary) -> str:
     rows, by_column = model.rows, model.rows.missing_by_column
     columns = [code(name) + when(len(by_column) > 1, f" ({digits.count(count)})") for name, count in by_column.items()]
-    reasons = [f"{cited(Aside('dropped', rows.dropped))} by choice"] if len(rows.dropped) else []
+    reasons = [f"{dropped(rows.dropped, words)} by choice"] if len(rows.dropped) else []
     if rows.filter and rows.filtered_out:
         fail = agree(rows.filtered_out, "fails", "fail")
         reasons.append(f"{digits.count(rows.filtered_out)} that {fail} the filter {code(spell(rows.filter))}")

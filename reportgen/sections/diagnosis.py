@@ -31,7 +31,7 @@ def diagnosis(model: Model, context: Context) -> list[Block]:
     if context.shows("diagnostics") and model.residual_tests:
         blocks += [*residual_figures(model, context), Paragraph(_tests(model.residual_tests, model))]
         if model.is_in_full and model.pictures.residuals:
-            blocks.append(_unusual_rows(model))
+            blocks.append(_unusual_rows(model, context))
     return blocks + survival_blocks(model, context)
 
 
@@ -78,10 +78,10 @@ def _test(name: str, topic: str, letter: str, test: Test) -> list[str]:
     return when(test.is_defined, [clause])
 
 
-def _unusual_rows(model: Model) -> Table:
+def _unusual_rows(model: Model, context: Context) -> Table:
     rows = [
         [
-            str(r.row),
+            context.words.tag(r.row),
             precise(r.fitted),
             precise(r.residual),
             fixed(r.studentized, 2),

@@ -42,6 +42,10 @@ def _alt(column: str, model: Model, context: Context) -> str:
     return plain(" ".join(Interpreter(model, context.words).sentences(reading)[:2]))
 
 
+def _tags(model: Model, context: Context) -> dict[int, str]:
+    return context.words.tags(model.pictures.labelled)
+
+
 def _level(column: str, value: float, context: Context, figures: int | None = None) -> str:
     return plain(context.words.of(column).value(value, figures)).strip("“”")
 
@@ -60,7 +64,7 @@ def _curve(picture: CurvePicture, model: Model, context: Context) -> Figure:
         dashed = f"; the dashed lines are the {words.level(model)} prediction interval for one new {words.one}"
         caption += f" The shaded band is the {words.level(model)} confidence interval for the {mean}"
         caption += when(picture.case_band, dashed) + "."
-    plot = drawing(fit_plots.fitted_line, picture, (words.axis(picture.column), outcome.axis))
+    plot = drawing(fit_plots.fitted_line, picture, (words.axis(picture.column), outcome.axis), _tags(model, context))
     panel = Panel(plot, MAIN, _alt(picture.column, model, context))
     return Figure(key_of(model, "fit" if is_alone else "shape"), caption + sample_note(picture.coverage), [panel])
 
@@ -78,7 +82,7 @@ def _settings(picture: SettingsPicture, model: Model, context: Context) -> Figur
     caption = f"The fitted values at {which} of {words.of(partner).the}{rest}."
     caption += when(picture.are_parallel, " The model makes them parallel.") + sample_note(picture.coverage)
     title, labels = words.axis(partner).split(" (")[0], (words.axis(picture.column), words.outcome(model).axis)
-    plot = drawing(fit_plots.curves, picture.other_points, curves, title, labels)
+    plot = drawing(fit_plots.curves, picture.other_points, curves, title, labels, _tags(model, context))
     return Figure(key_of(model, "shape"), caption, [Panel(plot, MAIN, _alt(picture.column, model, context))])
 
 
@@ -87,7 +91,7 @@ def _means(picture: MeansPicture, model: Model, context: Context) -> Figure:
     which = "each level" if picture.has_every_level else f"the {len(names)} most common levels"
     caption = f"The fitted value at {which}, with its {words.level(model)} confidence interval, over the data."
     labels = (words.outcome(model).axis, words.axis(picture.column))
-    plot = drawing(fit_plots.group_means, names, picture.points, picture.means, labels)
+    plot = drawing(fit_plots.group_means, names, picture.points, picture.means, labels, _tags(model, context))
     panel = Panel(plot, (WIDE[0], min(3.0, max(1.5, 0.6 + 0.3 * len(names)))), _alt(picture.column, model, context))
     return Figure(key_of(model, "fit"), caption + sample_note(picture.coverage), [panel])
 
@@ -114,7 +118,9 @@ def added_variable_figure(model: Model, context: Context) -> list[Figure]:
     response, panels = context.words.outcome(model).own.symbol, []
     for position, picture in added.plots.items():
         name, slope = model.coefficients[position].name, model.coefficients[position].estimate.value
-        plot = drawing(fit_plots.line_through, picture, (f"{name} | others", f"{response} | others"))
+        plot = drawing(
+            fit_plots.line_through, picture, (f"{name} | others", f"{response} | others"), _tags(model, context)
+        )
         panels.append(
             Panel(plot, THIRD, f"Added-variable plot for {name}, with slope {plain(digits.significant(slope))}.")
         )

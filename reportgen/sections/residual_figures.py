@@ -12,9 +12,10 @@ from reportgen.wording.grammar import when
 
 _SHAPE = " A bend in the trend means curvature; points that leave the dashed diagonal mean skew or heavy tails."
 _SPREAD = (
-    " A trend that is not flat means unequal spread. Numbers are rows; "
+    " A trend that is not flat means unequal spread. Labels are rows; "
     "a point beyond the dashed or the dotted curve has a Cook’s distance above 0.5 or 1."
 )
+_PINNED = " A cross is a row of leverage 1: the fit must pass through it, so it is drawn at zero and checks nothing."
 
 
 def residual_figures(model: Model, context: Context) -> list[Figure]:
@@ -22,6 +23,7 @@ def residual_figures(model: Model, context: Context) -> list[Figure]:
     if not (pictures := model.pictures.residuals):
         return []
     panels, note, key = _panels(pictures, model, context), sample_note(pictures.coverage), key_of(model, "residuals")
+    note = when(len(pictures.pinned.x), _PINNED) + note
     if not model.is_in_full:
         caption = f"Residuals of {model.name}: against fitted values, normal Q–Q, scale–location, and leverage."
         return [Figure(key, caption + note, panels)]
@@ -41,10 +43,11 @@ def _panels(pictures: ResidualPictures, model: Model, context: Context) -> list[
         seen = plain(message(found[kind], model, context.words).seen) if kind in found else f"No clear sign of {fault}."
         return Panel(plot, HALF if model.is_in_full else QUARTER, f"{title}. {seen}")
 
-    level = drawing(plots.against_fitted, pictures.residuals, pictures.residual_trend, 0.0, (fitted, residual))
-    quantiles = drawing(plots.quantiles, pictures.quantiles, ("Normal quantile", scaled))
-    spread = drawing(plots.against_fitted, pictures.spreads, pictures.spread_trend, None, (fitted, f"√|{scaled}|"))
-    leverage = drawing(plots.leverage, pictures.leverage, pictures.rank, pictures.named_rows, ("Leverage", scaled))
+    tags = context.words.tags(model.pictures.labelled)
+    level = drawing(plots.residuals, pictures, (fitted, residual), tags)
+    quantiles = drawing(plots.quantiles, pictures.quantiles, ("Normal quantile", scaled), tags)
+    spread = drawing(plots.spreads, pictures, (fitted, f"√|{scaled}|"), tags)
+    leverage = drawing(plots.leverage, pictures, ("Leverage", scaled), tags | context.words.tags(pictures.influential))
     return [
         panel(level, "Residuals against fitted values", f.Curvature, "curvature"),
         panel(quantiles, "Normal Q-Q plot", f.HeavyTails, "heavy tails"),

@@ -171,6 +171,7 @@ class Spec(_Keys):
     header: list[Text] | None = Field(None, min_length=1, description="Column names, for a file that has none.")
     encoding: Text | None = Field(None, description="For text that is not UTF-8, UTF-16 or Windows-1252.")
     observation: Text | None = Field(None, description="What one row is, in the singular.")
+    row_names: Text | None = Field(None, description="The column that names the rows; false turns off R's own names.")
     filter: Text | None = Field(None, description="Comparisons joined by and and or; other rows are left out.")
     drop_rows: Texts = Field([], description="Rows to leave out: numbers, ranges such as 17-23, or names.")
     keep_rows: Texts = Field([], description="Rows that are observations, though they look like totals or notes.")

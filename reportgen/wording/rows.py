@@ -1,9 +1,25 @@
-"""How rows are cited: by number and label, and never by their other cells, which may be personal."""
+"""How rows are cited: by number, label or given name, and never by their other cells, which may be personal."""
 
+from reportgen.arrays import Array
 from reportgen.data.rows import Aside, runs_of
-from reportgen.wording.grammar import agree, in_quotes, listed
+from reportgen.errors import quoted
+from reportgen.result.names import MOST_NAMED, RowNames
+from reportgen.wording.grammar import agree, capitalised, in_quotes, listed
+from reportgen.wording.vocabulary import Vocabulary, as_key
 
 _MOST_CITED = 6
+
+
+def dropped(rows: Array, words: Vocabulary) -> str:
+    """Rows that the spec leaves out: by name if they are few and have names."""
+    is_named = len(rows) <= MOST_NAMED and words.has_names(rows.tolist())
+    return words.rows(rows.tolist()) if is_named else cited(Aside("dropped", rows))
+
+
+def offer(names: RowNames) -> str:
+    """For the terminal: what some rows are called, and the line that would put names in the report."""
+    called = capitalised(listed([f"row {row} is {quoted(name)}" for row, name in names.by_row.items()]))
+    return f"{called}. To name rows in the report, add to the spec: row_names: {as_key(names.column)}"
 
 
 def cited(aside: Aside) -> str:

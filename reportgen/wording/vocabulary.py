@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -162,7 +162,7 @@ class Vocabulary:
         self.many = plural(self.one)
         self._confidence = result.spec.confidence
         self._columns = result.data.columns
-        self._names: Mapping[int, str] = {}
+        self._names = result.names.by_row if result.names else {}
 
     def level(self, model: Model) -> str:
         """That of a model's intervals, as in "95%"."""
@@ -178,9 +178,21 @@ class Vocabulary:
 
     def rows(self, numbers: Sequence[int]) -> str:
         """As in "Malta and Zaire" or "rows 6, 16 and 26"."""
-        if any(number in self._names for number in numbers):
+        if self.has_names(numbers):
             return listed([self._names.get(number, f"row {number}") for number in numbers])
         return f"{agree(len(numbers), 'row', 'rows')} {listed(list(map(str, numbers)))}"
+
+    def has_names(self, numbers: Iterable[int]) -> bool:
+        """Whether any of these rows has a name."""
+        return any(number in self._names for number in numbers)
+
+    def tag(self, number: int) -> str:
+        """As in "Malta" or "65", for a table or a picture."""
+        return plain(self._names.get(number, str(number)))
+
+    def tags(self, numbers: Iterable[int]) -> dict[int, str]:
+        """The same, for each of some rows."""
+        return {number: self.tag(number) for number in numbers}
 
     def of(self, subject: Expression | str) -> Quantity:
         """How a column or an expression is spoken of."""

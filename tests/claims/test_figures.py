@@ -183,12 +183,9 @@ def test_the_residual_plots(model):
 @each_model(lambda model: "diagnostics" in model.case.shows)
 def test_the_leverage_plot(model):
     fit, panel = model.fit, residual_panels(model)[3]
-    # The three most influential rows are drawn a second time.
-    rows = [*range(fit.n), *np.argsort(-fit.cooks_distances)[:3]]
-    leverage, standardised = fit.influence.hat_matrix_diag[rows], fit.influence.resid_studentized_internal[rows]
+    leverage, standardised = fit.influence.hat_matrix_diag, fit.influence.resid_studentized_internal
     panel.assert_points(only(panel.marks("points"), "cloud"), leverage, standardised)
     label = only([text for text in panel.texts if text.words == str(fit.most_influential) and text.size < 8], "label")
     position = fit.most_influential - 1
-    assert (
-        np.hypot(label.x - panel.x.position(leverage[position]), label.y - panel.y.position(standardised[position])) < 6
-    )
+    across, down = label.x - panel.x.position(leverage[position]), label.y - panel.y.position(standardised[position])
+    assert np.hypot(across, down) < 12

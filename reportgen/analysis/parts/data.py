@@ -36,7 +36,7 @@ def data_facts(plan: Plan, models: Sequence[Fitted], passing: int, checksum: str
         sheet=table.sheet,
         checksum=checksum,
         rows=dataset.rows,
-        width=len(table.names),
+        width=len(table.names) - bool(table.r_names),
         columns=dataset.columns,
         used=tuple(dict.fromkeys(name for model in plan.models for name in model.selection.columns)),
         title_rows=table.title_rows,

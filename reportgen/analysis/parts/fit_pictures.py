@@ -96,7 +96,7 @@ def _curve(fitted: Fitted, reading: Reading) -> CurvePicture:
         mean_band = band(t_critical(inference.confidence, fitted.fit.df) * inference.std_errors(rows))
         case_band = None if fitted.is_weighted else band(inference.prediction_margins(rows, 1.0))
     is_straight = reading.shape == "step" and not fitted.scale.log_base
-    scatter = Series(x, fitted.on_data_scale(y))
+    scatter = Series(x, fitted.on_data_scale(y), fitted.kept.rows[points.positions])
     return CurvePicture(column, is_straight, scatter, curve, mean_band, case_band, points.coverage)
 
 
@@ -104,14 +104,15 @@ def _settings(fitted: Fitted, readings: Sequence[Reading], column: str, partner:
     points, settings = fitted.sample.points(), settings_of(fitted, partner, _MOST_GROUPS)
     x, y, groups = fitted.kept.values[column], fitted.on_data_scale(fitted.system.y), fitted.kept.values[partner]
     is_grouped, shown, curves = is_grouping(fitted, partner), points.positions, []
+    rows = fitted.kept.rows
     for setting in settings:
         own = groups == setting
         curve = curve_along(fitted, column, {partner: setting}, x[own] if is_grouped and own.any() else None)
         drawn = shown[own[shown]]
-        curves.append(SettingCurve(setting, curve, Series(x[drawn], y[drawn]) if is_grouped else None))
+        curves.append(SettingCurve(setting, curve, Series(x[drawn], y[drawn], rows[drawn]) if is_grouped else None))
     others = shown[~np.isin(groups[shown], settings)] if is_grouped else shown
     are_parallel = not (any(reading.partner for reading in readings) or fitted.scale.log_base)
-    other_points = Series(x[others], y[others]) if len(others) else None
+    other_points = Series(x[others], y[others], rows[others]) if len(others) else None
     return SettingsPicture(column, partner, is_grouped, are_parallel, tuple(curves), other_points, points.coverage)
 
 
@@ -120,7 +121,10 @@ def _means(fitted: Fitted, column: str) -> MeansPicture:
     means = np.array([(e.value, e.low, e.high) for e in fitted.at([{column: setting} for setting in settings])])
     matches = fitted.kept.values[column][points.positions, None] == np.array(settings)
     drawn = matches.any(axis=1)
-    scatter = Series(fitted.on_data_scale(fitted.system.y[points.positions][drawn]), matches.argmax(axis=1)[drawn])
+    shown = points.positions[drawn]
+    scatter = Series(
+        fitted.on_data_scale(fitted.system.y[shown]), matches.argmax(axis=1)[drawn], fitted.kept.rows[shown]
+    )
     return MeansPicture(
         column, tuple(settings), fitted.on_data_scale(means), scatter, bool(drawn.all()), points.coverage
     )
@@ -163,5 +167,5 @@ def added_variables(fitted: Fitted) -> AddedVariables | None:
     for position in _leading(fitted, alone, _ADDED_IN_A_ROW * (2 if len(alone) >= 2 * _ADDED_IN_A_ROW else 1)):
         direction, slope = fit.inverse[np.searchsorted(fit.estimated, position)], fit.estimates[position]
         x = basis @ direction / (direction @ direction)
-        plots[position] = line_picture(Series(x, residuals + slope * x), 0.0, slope)
+        plots[position] = line_picture(Series(x, residuals + slope * x, fitted.kept.rows[points.positions]), 0.0, slope)
     return AddedVariables(plots, len(alone), points.coverage)

@@ -11,8 +11,7 @@ from reportgen.analysis.fitting.descent_run import run_descent
 from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.analysis.fitting.validation import validate
 from reportgen.analysis.parts.descent_part import descent_part
-from reportgen.analysis.parts.fit_pictures import added_variables, fit_picture, shape_picture
-from reportgen.analysis.parts.residual_pictures import residual_pictures
+from reportgen.analysis.parts.pictures import model_pictures
 from reportgen.analysis.parts.working import raw_columns, working
 from reportgen.analysis.questions.answers import answer
 from reportgen.analysis.questions.readings import read_model
@@ -20,7 +19,6 @@ from reportgen.data.dataset import Dataset
 from reportgen.progress import announce
 from reportgen.regression.inference import Inference, anova, standardised, variance_inflation
 from reportgen.result.model import AnovaLine, Coefficient, FitStatistics, Model, ModelTests, Predictor, RowsUsed
-from reportgen.result.pictures import ModelPictures
 from reportgen.result.readings import JointTest
 from reportgen.spec.schema import Spec
 
@@ -64,12 +62,7 @@ def finish(fitted: Fitted, number: int, dataset: Dataset, spec: Spec, in_full: b
         fit=_statistics(fitted),
         readings=readings,
         answers=answers,
-        pictures=ModelPictures(
-            fit_picture(fitted, readings.chosen),
-            shape_picture(fitted, readings.chosen),
-            added_variables(fitted),
-            residual_pictures(fitted, in_full),
-        ),
+        pictures=model_pictures(fitted, readings.chosen, in_full),
         tests=_tests(fitted),
         survival=check_survival(fitted, dataset),
         descent=descent_part(fitted, run_descent(fitted, dataset, spec, illustrated), illustrated),

@@ -13,7 +13,7 @@ _FEWEST_FOR_A_TREND = 20
 
 
 def residual_pictures(fitted: Fitted, in_full: bool) -> ResidualPictures | None:
-    """Rows of leverage 1 have no residual to draw."""
+    """The fit must pass through a row of leverage 1, so its residual of zero says nothing, and it is kept apart."""
     fit, unusual = fitted.fit, fitted.sums.unusual
     if fit.is_perfect or fit.df < 2:
         return None
@@ -22,16 +22,18 @@ def residual_pictures(fitted: Fitted, in_full: bool) -> ResidualPictures | None:
     measures, is_random = fitted.measures.take(points.positions[has_residual]), points.is_random[has_residual]
     standardised = measures.standardised(fit)
     spreads, cooks = np.sqrt(np.abs(standardised)), np.nan_to_num(unusual.cooks_distance(fit))
-    named = [index for index in np.argsort(-cooks)[:_NAMED_ROWS] if cooks[index]]
+    rows, pinned = measures.rows, fitted.measures.take(points.positions[~has_residual])
+    influential = [int(unusual.rows[index]) for index in np.argsort(-cooks)[:_NAMED_ROWS] if cooks[index]]
     # A trend follows only the random points, as those that were added for being extreme would bend it.
     return ResidualPictures(
-        residuals=Series(measures.fitted, measures.residuals),
+        residuals=Series(measures.fitted, measures.residuals, rows),
         residual_trend=_trend(measures.fitted[is_random], measures.residuals[is_random]),
-        quantiles=Series(*normal_scores(standardised, points.stands_for[has_residual])),
-        spreads=Series(measures.fitted, spreads),
+        quantiles=Series(*normal_scores(standardised, points.stands_for[has_residual]), rows[np.argsort(standardised)]),
+        spreads=Series(measures.fitted, spreads, rows),
         spread_trend=_trend(measures.fitted[is_random], spreads[is_random]),
-        leverage=Series(measures.leverage, standardised),
-        named_rows=tuple((int(unusual.rows[i]), unusual.leverage[i], unusual.standardised(fit)[i]) for i in named),
+        leverage=Series(measures.leverage, standardised, rows),
+        pinned=Series(pinned.fitted, np.zeros(len(pinned)), pinned.rows),
+        influential=(*pinned.rows[:1].tolist(), *influential),
         rank=fit.rank,
         coverage=points.coverage,
     )

@@ -11,7 +11,7 @@ from reportgen.data.column import Column
 from reportgen.data.dataset import Dataset
 from reportgen.data.layout import Hints
 from reportgen.data.loading import column_specs, load
-from reportgen.data.row_names import RowFinder
+from reportgen.data.row_names import RowFinder, name_column
 from reportgen.data.rows import RowChoices
 from reportgen.data.source import Source, read_table
 from reportgen.data.table import RawTable
@@ -43,6 +43,7 @@ class Plan:
     source: Source
     table: RawTable  # without its pieces
     dataset: Dataset
+    finder: RowFinder
     filter: Expression | None
     models: tuple[ModelPlan, ...]
     single_predictors: tuple[Expression, ...]  # for each_predictor
@@ -60,6 +61,8 @@ def make_plan(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Plan
     condition, drafts = None, []
     with problems.at():
         specs = column_specs(source, table, spec.columns)
+    with problems.at("row_names"):
+        finder = RowFinder(table, runner, name_column(table, spec.row_names))
     with problems.at("filter"):
         condition = parse_condition(spec.filter, names) if spec.filter else None
     for index, model in enumerate(spec.models):
@@ -70,10 +73,11 @@ def make_plan(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Plan
     named = {name for draft in drafts for name in draft.columns} | set(columns_in(condition))
     explores = spec.each_predictor and len(_single_predictors(drafts)) < 2
     reads_all = explores or any(draft.formula.has_dot for draft in drafts)
-    wanted = {name: specs[name] for name in table.names if name in named or (reads_all and name not in table.partial)}
-    choices = RowChoices(spec.drop_rows, spec.keep_rows, spec.filter or "")
-    dataset = load(table, wanted, choices, runner, source.name)
-    finder = RowFinder(table, dataset)
+    unread = {*table.partial, finder.column}
+    wanted = {name: specs[name] for name in table.names if name in named or (reads_all and name not in unread)}
+    with at("drop_rows"):
+        choices = RowChoices(finder.by_number(spec.drop_rows), spec.keep_rows, spec.filter or "")
+    dataset = _without_names_in_dot(load(table, wanted, choices, runner, source.name), finder.column)
     with at("filter"):
         condition = _bound(condition, dataset)
     models: list[ModelPlan] = []
@@ -85,7 +89,7 @@ def make_plan(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Plan
             with at("filter"):
                 own_filter = _bound(draft.own_filter, dataset)
             with at("drop_rows"):
-                dropped = finder.rows(model.drop_rows)
+                dropped = finder.observations(model.drop_rows, dataset)
             chosen = replace(draft, filter=condition, own_filter=own_filter, dropped=dropped)
             models.append(_bind(name, model, chosen, dataset, names))
     problems.raise_any()
@@ -94,7 +98,14 @@ def make_plan(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Plan
     if explores:
         usable = [name for name in _dot_columns(models[0].selection, dataset) if not dataset.columns[name].problem]
         singles = tuple(Name(name) for name in usable if name not in columns_in(models[0].selection.formula.response))
-    return Plan(spec, source, replace(table, pieces=()), dataset, condition, tuple(models), singles)
+    return Plan(spec, source, replace(table, pieces=()), dataset, finder, condition, tuple(models), singles)
+
+
+def _without_names_in_dot(dataset: Dataset, name: str | None) -> Dataset:
+    """The rows' names are read if a filter or a model needs them, and even then `.` must leave them out."""
+    if name is None or name not in dataset.columns:
+        return dataset
+    return replace(dataset, columns={**dataset.columns, name: replace(dataset.columns[name], unusable="row names")})
 
 
 def _parse(model: ModelSpec, names: Names, condition: Expression | None) -> Selection:

@@ -1,11 +1,25 @@
-"""How rows are cited: by number and label, and never by their other cells, which may be personal."""
+"""How rows are cited: by number, label or given name, and never by their other cells, which may be personal."""
 
-import numpy as np
-
-from reportgen.data.rows import Aside
-from reportgen.wording.grammar import agree, in_quotes, listed
+from reportgen.arrays import Array
+from reportgen.data.rows import Aside, runs_of
+from reportgen.errors import quoted
+from reportgen.result.names import MOST_NAMED, RowNames
+from reportgen.wording.grammar import agree, capitalised, in_quotes, listed
+from reportgen.wording.vocabulary import Vocabulary, as_key
 
 _MOST_CITED = 6
+
+
+def dropped(rows: Array, words: Vocabulary) -> str:
+    """Rows that the spec leaves out: by name if they are few and have names."""
+    is_named = len(rows) <= MOST_NAMED and words.has_names(rows.tolist())
+    return words.rows(rows.tolist()) if is_named else cited(Aside("dropped", rows))
+
+
+def offer(names: RowNames) -> str:
+    """For the terminal: what some rows are called, and the line that would put names in the report."""
+    called = capitalised(listed([f"row {row} is {quoted(name)}" for row, name in names.by_row.items()]))
+    return f"{called}. To name rows in the report, add to the spec: row_names: {as_key(names.column)}"
 
 
 def cited(aside: Aside) -> str:
@@ -14,8 +28,8 @@ def cited(aside: Aside) -> str:
         pairs = zip(aside.rows.tolist(), aside.labels, strict=False)
         parts = [(1, f"{row} ({in_quotes(label, 40)})" if label else str(row)) for row, label in pairs]
     else:
-        runs = np.split(aside.rows, np.flatnonzero(np.diff(aside.rows) > 1)[:_MOST_CITED] + 1)
-        parts = [(len(run), f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0])) for run in runs]
+        runs = runs_of(aside.rows)[:_MOST_CITED]
+        parts = [(last - first + 1, f"{first} to {last}" if last > first else str(first)) for first, last in runs]
     sizes, texts = zip(*parts[:_MOST_CITED], strict=True)
     more = [f"{len(aside.rows) - sum(sizes):,} more"] if len(aside.rows) > sum(sizes) else []
     return f"{agree(len(aside.rows), 'row', 'rows')} {listed([*texts, *more])}"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
+from reportgen.analysis.explaining.bench import Bench
 from reportgen.analysis.fitting.fitted import Fitted, fit_model
 from reportgen.analysis.fitting.singles import fit_singles
 from reportgen.analysis.fitting.statsmodels_check import PendingCheck
@@ -41,12 +42,13 @@ def analyse(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Result
                 fits.append(fit_model(model_plan, dataset, model_plan.spec.confidence or spec.confidence, spec.seed))
                 checks.append(PendingCheck(fits[-1]))
         problems.raise_any()
+        others = plan.other_columns()
         comparison = compare_models(fits, dataset)
         featured, illustrated = _featured(fits, comparison), _simplest(fits)
         for index, fitted in enumerate(fits):
             with problems.at("models", index):
                 in_full = len(fits) <= _MOST_FULL_MODELS or fitted.name in featured
-                model = finish(fitted, index + 1, dataset, spec, in_full, fitted is illustrated)
+                model = finish(Bench(fitted, dataset, others), index + 1, spec, in_full, fitted is illustrated)
                 models.append(with_labels(fitted, model))
         problems.raise_any()
         overview, singles = describe(plan), fit_singles(plan, fits)

@@ -67,7 +67,7 @@ class _Reader:
         self, table: RawTable, specs: Mapping[str, ColumnSpec], choices: RowChoices, runner: Runner, where: str
     ) -> None:
         self.table, self.specs, self.runner, self.where = table, specs, runner, where
-        self.requests = {name: _request(spec) for name, spec in specs.items()}
+        self.requests = {name: request_for(spec) for name, spec in specs.items()}
         numeric = (name for name in dict.fromkeys(table.numeric) if name in specs or name not in table.unnamed)
         witnesses = sorted(numeric, key=lambda name: name not in specs)[:_MOST_WITNESSES]
         names = (name for name in table.textual if name not in table.numeric and name not in table.unnamed)
@@ -159,7 +159,8 @@ class _Reader:
         return any(decimal[name] > _PLAINLY_DECIMAL * filled[name] for name in decimal)
 
 
-def _request(spec: ColumnSpec) -> Request:
+def request_for(spec: ColumnSpec) -> Request:
+    """How a column with these settings is to be read."""
     missing, zero = (frozenset(map(fold, cells or ())) for cells in (spec.missing, spec.zero))
     return Request(spec.type == "category", spec.type == "date", missing, zero)
 

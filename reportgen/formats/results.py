@@ -19,7 +19,7 @@ from reportgen.result.readings import JointTest, Prediction
 from reportgen.result.whole import Result
 from reportgen.sections.context import Context
 from reportgen.sections.model import plain_sentences
-from reportgen.wording.findings import message
+from reportgen.wording.findings import told
 
 FORMAT = 1
 Json = dict[str, Any]
@@ -74,8 +74,16 @@ def _joint_tests(tests: Sequence[JointTest]) -> list[Json]:
 
 
 def _finding(finding: Finding, model: Model, context: Context) -> Json:
-    text = plain(message(finding.facts, model, context.words).text)
-    return {"code": finding.facts.code, "severity": finding.severity, "model": model.name, "message": text}
+    text = plain(told(finding, model, context.words).text)
+    return {
+        "code": finding.facts.code,
+        "severity": finding.severity,
+        "model": model.name,
+        "message": text,
+        "rows": list(finding.rows),
+        "columns": list(finding.columns),
+        "remedy": dict(finding.remedy.keys) if finding.remedy else None,
+    }
 
 
 def _nested(nested: Nested) -> Json:

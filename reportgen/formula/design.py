@@ -46,8 +46,8 @@ class DesignColumn:
         return ":".join(spelling(v) + (f"[{level.label}]" if level else "") for v, level in parts) or "Intercept"
 
 
-def _in_full(variable: Expression) -> str:
-    """A spelling that no other variable has."""
+def in_full(variable: Expression) -> str:
+    """A spelling that no other variable has, and that a formula reads back."""
     text = spell(_with_backticks(variable))
     return f"I({text})" if isinstance(variable, Binary) else text
 
@@ -63,9 +63,9 @@ def _with_backticks(expression: Expression) -> Expression:
     return expression
 
 
-def _distinct(plain: Sequence[str], in_full: Sequence[str]) -> list[str]:
+def _distinct(plain: Sequence[str], full: Sequence[str]) -> list[str]:
     counts = Counter(plain)
-    return [short if counts[short] == 1 else long for short, long in zip(plain, in_full, strict=True)]
+    return [short if counts[short] == 1 else long for short, long in zip(plain, full, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -105,13 +105,13 @@ class Design:
     def names(self) -> tuple[str, ...]:
         """Of the coefficients. They are distinct, even where a column is called `a:b` or `Intercept`."""
         plain = [coefficient.name() for coefficient in self.coefficients]
-        return tuple(_distinct(plain, [coefficient.name(_in_full) for coefficient in self.coefficients]))
+        return tuple(_distinct(plain, [coefficient.name(in_full) for coefficient in self.coefficients]))
 
     @cached_property
     def term_names(self) -> dict[Term, str]:
         """They are distinct, even for `dose` beside `factor(dose)`."""
         terms = self.formula.terms
-        names = _distinct(list(map(term_name, terms)), [":".join(map(_in_full, term)) for term in terms])
+        names = _distinct(list(map(term_name, terms)), [":".join(map(in_full, term)) for term in terms])
         return dict(zip(terms, names, strict=True))
 
     @cached_property

@@ -32,12 +32,6 @@ class Diagnostics:
     skewness: float = math.nan
     excess_kurtosis: float = math.nan
 
-    @property
-    def curvature_share(self) -> float:
-        """The share of the residual variation that RESET's powers account for."""
-        test = self.reset
-        return test.statistic * test.df / (test.statistic * test.df + (test.df_residual or math.nan))
-
 
 def diagnose(fit: Fit, sums: ResidualSums, kept: System, measures: RowMeasures, priority: Array) -> Diagnostics:
     """A fit's diagnostics. `kept` are random rows, which `priority` ranks for a test that takes only so many."""
@@ -45,7 +39,7 @@ def diagnose(fit: Fit, sums: ResidualSums, kept: System, measures: RowMeasures, 
         return Diagnostics()
     residuals = measures.residuals / fit.sigma
     white, on_fitted = _white(fit, kept, measures)
-    skewness, excess_kurtosis = _shape(sums.totals.moments / fit.n)
+    skewness, excess_kurtosis = shape_from_moments(sums.totals.moments / fit.n)
     return Diagnostics(
         breusch_pagan=_breusch_pagan(fit, sums.totals),
         white=white,
@@ -59,7 +53,7 @@ def diagnose(fit: Fit, sums: ResidualSums, kept: System, measures: RowMeasures, 
     )
 
 
-def _shape(moments: Array) -> tuple[float, float]:
+def shape_from_moments(moments: Array) -> tuple[float, float]:
     """Skewness and excess kurtosis, from the means of the first four powers."""
     mean, second, third, fourth = moments.tolist()
     if (variance := second - mean**2) <= 0:
@@ -121,18 +115,6 @@ def _white(fit: Fit, kept: System, measures: RowMeasures) -> tuple[Test, bool]:
     return _variance_test(len(kept), gram[2:, 2:], gram[0, 2:], gram[1, 2:], gram[0, 1], gram[1, 1]), on_fitted
 
 
-def _beyond_the_model(fit: Fit, kept: System, measures: RowMeasures, columns: Array) -> tuple[Array, Array, Array]:
-    """For new columns: the cross-products of what the model leaves of them, those with the residuals, and lengths."""
-    weighted = columns * kept.root_weights[:, None]
-    gram = weighted.T @ weighted
-    working = fit.working(kept.x) @ fit.inverse * kept.root_weights[:, None]
-    along = working.T @ weighted
-    # On a sample of the rows the basis is no longer orthonormal.
-    projected = along if len(kept) == fit.n else np.linalg.lstsq(working.T @ working, along, rcond=1e-10)[0]
-    cross = measures.residuals @ weighted - (measures.residuals @ working) @ projected
-    return gram - along.T @ projected, cross, np.diag(gram)
-
-
 def in_own_terms(fit: Fit, kept: System, measures: RowMeasures) -> RowMeasures:
     """A random sample's measures, with the residuals of its own fit if the fit to all rows clearly does not suit it.
 
@@ -147,19 +129,6 @@ def in_own_terms(fit: Fit, kept: System, measures: RowMeasures) -> RowMeasures:
     basis = fit.working(kept.x) @ fit.inverse * kept.root_weights[:, None]
     tilt = np.linalg.lstsq(basis.T @ basis, residuals @ basis, rcond=1e-10)[0]
     return replace(measures, residuals=residuals - basis @ tilt)
-
-
-def added_column_gain(fit: Fit, kept: System, measures: RowMeasures, columns: Array) -> Array:
-    """The share of the residual sum of squares that each column would explain, if it alone were added."""
-    gram, cross, lengths = _beyond_the_model(fit, kept, measures, columns)
-    left = np.where(np.diag(gram) > 1e-8 * lengths, np.diag(gram), np.inf)
-    return np.asarray(cross**2 / left / (measures.residuals @ measures.residuals))
-
-
-def grouping_gain(fit: Fit, kept: System, measures: RowMeasures, indicators: Array) -> tuple[float, int]:
-    """The share that these columns would explain together, and their degrees of freedom."""
-    explained, rank = _explained(*_beyond_the_model(fit, kept, measures, indicators), tolerance=1e-8)
-    return explained / float(measures.residuals @ measures.residuals), rank
 
 
 def normal_scores(values: Array, stands_for: Array) -> tuple[Array, Array]:

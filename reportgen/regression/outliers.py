@@ -76,7 +76,9 @@ class Geometry:
         by_difference = 0.0 if is_in.sum() == n else self.rss - float(residuals @ residuals + pull @ pull)
         rss = max(held, by_difference, 1e-24 * self.rss)
         slopes = self.slopes - loadings @ pull
-        return replace(self, q=new_q, residuals=new_residuals, is_in=is_in, slopes=slopes, loadings=loadings, rss=rss, n=n)
+        return replace(
+            self, q=new_q, residuals=new_residuals, is_in=is_in, slopes=slopes, loadings=loadings, rss=rss, n=n
+        )
 
     def shifts_to(self, other: "Geometry") -> Array:
         """How far each slope is from the other fit's, in the smaller of their standard errors."""

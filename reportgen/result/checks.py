@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from reportgen.arrays import Array
-from reportgen.result.estimates import Estimate, Test
+from reportgen.result.estimates import Test
 from reportgen.result.pictures import Coverage, LinePicture
 
 Fault = Literal["curvature", "spread", "tails", "influence"]
@@ -36,6 +36,7 @@ class ResidualTests:
     durbin_watson: float
     has_time_order: bool
     has_many_rows: bool  # so many that a test detects what is too small to matter
+    searched_rows: int  # on which explanations were tried
 
 
 @dataclass(frozen=True)
@@ -47,13 +48,22 @@ class AllClear:
 
 
 @dataclass(frozen=True)
+class TermTest:
+    """A term's test, and its coefficient if it has only one."""
+
+    value: float
+    p_value: float
+    is_significant: bool
+
+
+@dataclass(frozen=True)
 class Retest:
-    """A coefficient again with HC3 errors, and without the most influential row."""
+    """A term again with HC3 errors, and without the most influential row."""
 
     name: str
-    own: Estimate
-    hc3: Estimate
-    without: Estimate | None
+    own: TermTest
+    hc3: TermTest
+    without: TermTest | None
     fails_hc3: bool
     fails_without: bool  # it is no longer significant
     reverses: bool  # it is significant with the other sign
@@ -61,12 +71,10 @@ class Retest:
 
 @dataclass(frozen=True)
 class Survival:
-    """Whether the significant coefficients stay so."""
+    """Whether the significant terms stay so."""
 
     row: int | None  # the most influential
-    cooks_distance: float
-    most_moved: Retest
-    shift: float  # of that one, in standard errors
+    is_row_unusual: bool  # in its leverage or its residual
     significant: int
     has_hc3_check: bool
     changed: tuple[Retest, ...]

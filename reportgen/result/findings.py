@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal, get_args
 
+from reportgen.result import causes as c
 from reportgen.result.checks import Retest
 from reportgen.result.readings import Change, Prediction
 
 Severity = Literal["error", "warning", "note"]
-BendRemedy = Literal["square", "higher power", "other form", "intercept", "row"]
 
 
 @dataclass(frozen=True)
@@ -26,22 +26,11 @@ class PerfectFit:
 
 @dataclass(frozen=True)
 class Fragile:
-    """Some significant coefficients do not stay so under HC3 errors, or without a row."""
+    """Some significant terms do not stay so under HC3 errors, or without a row."""
 
     code: ClassVar[str] = "fragile_conclusion"
     retests: tuple[Retest, ...]
     row: int | None
-
-
-@dataclass(frozen=True)
-class InfluentialRow:
-    """One row moves an estimate far."""
-
-    code: ClassVar[str] = "influential_row"
-    row: int
-    cooks_distance: float
-    moved: Retest
-    times: int | None  # the whole factor by which it changes, if that is worth saying
 
 
 @dataclass(frozen=True)
@@ -62,31 +51,12 @@ class DroppedRows:
 
 
 @dataclass(frozen=True)
-class CodeAsNumber:
-    """A numeric predictor that seems to be a code."""
-
-    code: ClassVar[str] = "code_as_number"
-    column: str
-    distinct: int
-    gain: float  # the share of the residual variation that treating it as a category explains
-
-
-@dataclass(frozen=True)
-class Curvature:
-    """The residuals bend."""
-
-    code: ClassVar[str] = "curvature"
-    column: str | None  # the predictor whose square would help most
-    gain: float
-    remedy: BendRemedy
-
-
-@dataclass(frozen=True)
 class Overfitting:
     """Left-out rows are predicted much worse than the fitted ones."""
 
     code: ClassVar[str] = "overfitting"
     ratio: float  # of the error on a left-out row to that on the fitted rows
+    pruned_error: float | None  # on a left-out row, with fewer terms
 
 
 @dataclass(frozen=True)
@@ -98,31 +68,11 @@ class Extrapolation:
 
 
 @dataclass(frozen=True)
-class UnequalSpread:
-    """The spread of the residuals varies."""
-
-    code: ClassVar[str] = "unequal_spread"
-    along: str | None  # a predictor, or None for the fitted values
-    shape: Literal["rising", "falling", "U", "uneven"]
-    ratio: float
-    is_missed_by_breusch_pagan: bool
-
-
-@dataclass(frozen=True)
 class Collinearity:
     """Terms that the others largely predict."""
 
     code: ClassVar[str] = "collinearity"
     inflation: tuple[tuple[str, float], ...]  # terms with their VIFs, the largest first
-
-
-@dataclass(frozen=True)
-class SerialCorrelation:
-    """Residuals that are neighbours in time are alike."""
-
-    code: ClassVar[str] = "serial_correlation"
-    column: str
-    durbin_watson: float
 
 
 @dataclass(frozen=True)
@@ -150,27 +100,6 @@ class FewClusters:
 
     code: ClassVar[str] = "few_clusters"
     enough: int
-
-
-@dataclass(frozen=True)
-class HeavyTails:
-    """The residuals are far from normal."""
-
-    code: ClassVar[str] = "heavy_tails"
-    skewness: float
-    excess_kurtosis: float
-    is_skewed: bool
-    has_many_rows: bool
-    may_yield_to_log: bool
-
-
-@dataclass(frozen=True)
-class Outlier:
-    """One residual is far larger than the rest."""
-
-    code: ClassVar[str] = "outlier"
-    row: int
-    studentized: float
 
 
 @dataclass(frozen=True)
@@ -206,21 +135,24 @@ Facts = (
     Disagreement
     | PerfectFit
     | ClusterAsPredictor
-    | Fragile
-    | InfluentialRow
+    | c.LoneSupport
+    | c.InfluentialRows
+    | c.UnusualRows
     | Redundant
+    | c.CodeAsNumber
+    | c.Curvature
+    | c.GroupedRows
+    | c.SerialCorrelation
+    | c.UnequalSpread
+    | Fragile
+    | c.ImpossibleValues
     | DroppedRows
-    | CodeAsNumber
-    | Curvature
     | Overfitting
     | Extrapolation
-    | UnequalSpread
     | Collinearity
-    | SerialCorrelation
     | PileUp
     | FewClusters
-    | HeavyTails
-    | Outlier
+    | c.HeavyTails
     | DescentShort
     | SelfFitted
     | Flipped
@@ -235,6 +167,12 @@ class Finding:
     severity: Severity
     rows: tuple[int, ...] = ()  # that it is about, by number
     columns: tuple[str, ...] = ()
+    remedy: c.Remedy | None = None
+
+    @property
+    def is_caveat(self) -> bool:
+        """Whether it belongs on page one and in the terminal."""
+        return self.severity == "warning" or isinstance(self.facts, Fragile)
 
     @property
     def rank(self) -> tuple[int, int]:

@@ -11,16 +11,11 @@ from reportgen.sections.residual_figures import residual_figures
 from reportgen.sections.survival import survival_blocks
 from reportgen.wording import digits
 from reportgen.wording.digits import EQUALS, NBSP, fixed, precise
-from reportgen.wording.findings import message
+from reportgen.wording.findings import told
 from reportgen.wording.grammar import counted, listed, mid_sentence, when
+from reportgen.wording.residual_findings import FAULTS
 
 _TOLD_ELSEWHERE = (f.Disagreement, f.Flipped, f.DescentShort, f.Fragile)
-_FAULTS = {
-    "curvature": "curvature",
-    "spread": "unequal spread",
-    "tails": "non-normal residuals",
-    "influence": "an influential row",
-}
 
 
 def diagnosis(model: Model, context: Context) -> list[Block]:
@@ -39,9 +34,9 @@ def _findings(model: Model, context: Context) -> list[Items]:
     briefs = {}
     for finding in model.findings:
         if not isinstance(finding.facts, _TOLD_ELSEWHERE):
-            text = message(finding.facts, model, context.words)
+            text = told(finding, model, context.words)
             headline = bold(text.headline + when(text.headline[-1] != "?", "."))
-            item = joined(headline, text.seen, text.evidence, once(text.consequence), once(text.remedy))
+            item = joined(headline, text.seen, text.evidence, once(text.consequence), text.remedy)
             briefs[item] = (text.seen, mid_sentence(text.headline.rstrip("?")))
     return when(briefs, [Items(list(briefs), briefs=briefs)])
 
@@ -50,7 +45,7 @@ def _all_clear(clear: AllClear, rows: int) -> str:
     if clear.power == "none":
         return "There are too few rows to check the model’s assumptions."
     weak = when(clear.power == "weak", f" With only {counted(rows, 'row')}, they could miss a real problem.")
-    return f"The checks found no clear sign of {listed([_FAULTS[fault] for fault in clear.faults], word='or')}.{weak}"
+    return f"The checks found no clear sign of {listed([FAULTS[fault] for fault in clear.faults], word='or')}.{weak}"
 
 
 def _tests(tests: ResidualTests, model: Model) -> str:
@@ -66,7 +61,8 @@ def _tests(tests: ResidualTests, model: Model) -> str:
     return joined(
         f"{bold('Tests.')} {'; '.join(parts)}.",
         random_note(Coverage(tests.shapiro_wilk_rows, 0, model.fit.n), "Shapiro–Wilk uses"),
-        random_note(model.rows.in_memory, "White’s test and the sizes of curvature and spread use"),
+        random_note(model.rows.in_memory, "White’s test uses"),
+        random_note(Coverage(tests.searched_rows, 0, model.fit.n), "The findings on curvature, spread and tails use"),
         when(tests.has_many_rows, once(by_size)),
     )
 

@@ -3,12 +3,14 @@
 from reportgen.document import Drawing, Figure, Panel, drawing, once, plain
 from reportgen.figures import residual_plots as plots
 from reportgen.figures.style import HALF, QUARTER
-from reportgen.result import findings as f
+from reportgen.result import causes as c
+from reportgen.result.checks import Fault
 from reportgen.result.model import Model
 from reportgen.result.pictures import ResidualPictures
 from reportgen.sections.context import Context, key_of, sample_note
 from reportgen.wording.findings import message
 from reportgen.wording.grammar import when
+from reportgen.wording.residual_findings import FAULTS
 
 _SHAPE = " A bend in the trend means curvature; points that leave the dashed diagonal mean skew or heavy tails."
 _SPREAD = (
@@ -38,9 +40,12 @@ def _panels(pictures: ResidualPictures, model: Model, context: Context) -> list[
     fitted, scaled = f"Fitted value{unit}", "Standardised residual" if model.is_in_full else "Std. residual"
     residual = "Weighted residual" if model.weights else f"Residual{unit}"
     found = {type(finding.facts): finding.facts for finding in model.findings}
+    clear = model.all_clear.faults if model.all_clear else ()
 
-    def panel(plot: Drawing, title: str, kind: type, fault: str) -> Panel:
-        seen = plain(message(found[kind], model, context.words).seen) if kind in found else f"No clear sign of {fault}."
+    def panel(plot: Drawing, title: str, kind: type, fault: Fault) -> Panel:
+        seen = f"No clear sign of {FAULTS[fault]}." if fault in clear else "The findings above say what it shows."
+        if kind in found:
+            seen = plain(message(found[kind], model, context.words).seen)
         return Panel(plot, HALF if model.is_in_full else QUARTER, f"{title}. {seen}")
 
     tags = context.words.tags(model.pictures.labelled)
@@ -49,8 +54,8 @@ def _panels(pictures: ResidualPictures, model: Model, context: Context) -> list[
     spread = drawing(plots.spreads, pictures, (fitted, f"√|{scaled}|"), tags)
     leverage = drawing(plots.leverage, pictures, ("Leverage", scaled), tags | context.words.tags(pictures.influential))
     return [
-        panel(level, "Residuals against fitted values", f.Curvature, "curvature"),
-        panel(quantiles, "Normal Q-Q plot", f.HeavyTails, "heavy tails"),
-        panel(spread, "Scale-location plot", f.UnequalSpread, "unequal spread"),
-        panel(leverage, "Residuals against leverage", f.InfluentialRow, "an influential row"),
+        panel(level, "Residuals against fitted values", c.Curvature, "curvature"),
+        panel(quantiles, "Normal Q-Q plot", c.HeavyTails, "tails"),
+        panel(spread, "Scale-location plot", c.UnequalSpread, "spread"),
+        panel(leverage, "Residuals against leverage", c.InfluentialRows, "influence"),
     ]

@@ -3,7 +3,7 @@
 import math
 
 from reportgen.document import Block, Figure, Items, Paragraph, Section, bold, code, reference
-from reportgen.result.findings import Finding
+from reportgen.result.findings import Finding, Fragile
 from reportgen.result.model import Model
 from reportgen.result.readings import Reading
 from reportgen.sections.context import Context, joined
@@ -14,6 +14,7 @@ from reportgen.wording import whole_model
 from reportgen.wording.findings import message
 from reportgen.wording.grammar import agree, counted, listed, when
 from reportgen.wording.interpretation import Interpreter
+from reportgen.wording.message import Message
 
 _MOST_CAVEATS = 3
 _SHORT_FORMULA = 70  # letters
@@ -93,16 +94,25 @@ def _preferred(model: Model, context: Context) -> str:
 
 
 def _caveats(context: Context) -> list[str]:
-    """The top warnings, one of each kind, and that of a featured model if one has it."""
-    warnings = [pair for pair in context.result.findings if pair[0].severity == "warning"]
+    """The top warnings and any fragile conclusion: one of each kind, and that of a featured model if one has it."""
+    warnings = [pair for pair in context.result.findings if pair[0].is_caveat]
     kinds: dict[str, list[tuple[Finding, Model]]] = {}
     for finding, model in sorted(warnings, key=lambda pair: (pair[0].rank, pair[1] not in context.result.featured)):
         kinds.setdefault(finding.facts.code, []).append((finding, model))
     caveats = []
-    for (finding, model), *others in list(kinds.values())[:_MOST_CAVEATS]:
-        text, sharing = message(finding.facts, model, context.words), {other for _, other in others} - {model}
+    shown = [
+        found for place, (kind, found) in enumerate(kinds.items()) if place < _MOST_CAVEATS or kind == Fragile.code
+    ]
+    for (finding, model), *others in shown:
+        text = message(finding.facts, model, context.words)
+        sharing = {other for one, other in others if _is_the_same(one, finding, text, other, context)} - {model}
         also = [other.name for other in context.models if other in sharing]
         where = when(len(context.models) > 1, f" ({model.name}{when(also, '; also ')}{listed(also, 2)})")
         stop = when(where or not text.headline.endswith("?"), ".")
         caveats.append(f"{bold(text.headline)}{where}{stop} {text.seen} {text.consequence}")
     return caveats
+
+
+def _is_the_same(other: Finding, finding: Finding, text: Message, model: Model, context: Context) -> bool:
+    """Whether another model's finding says the same, so that the sentence is true of that model too."""
+    return other.rows == finding.rows and message(other.facts, model, context.words).seen == text.seen

@@ -1,8 +1,11 @@
 """The short result that the command prints."""
 
-from collections.abc import Iterator
+import json
+import re
+from collections.abc import Iterator, Mapping
 
 from reportgen.document import plain
+from reportgen.result.findings import Fragile
 from reportgen.result.model import Model
 from reportgen.result.whole import Result
 from reportgen.wording.findings import message
@@ -14,7 +17,7 @@ _LONGEST_FORMULA = 90
 
 
 def brief(result: Result) -> str:
-    """Any totals that were set aside, and two or three lines on each model."""
+    """Any totals that were set aside, and a few lines on each model."""
     totals = (aside for aside in result.data.aside if aside.reason == "total")
     lines = [f"Set aside as totals or averages: {cited(aside)}" for aside in totals]
     return "\n".join(lines + [line for model in result.models for line in _lines(model, result)])
@@ -32,6 +35,21 @@ def _lines(model: Model, result: Result) -> Iterator[str]:
         facts.append(agreement if check.agrees else "DISAGREES with statsmodels")
     yield "  " + ", ".join(facts)
     words = Vocabulary(result)
-    warnings = [plain(message(f.facts, model, words).headline) for f in model.findings if f.severity == "warning"]
-    if warnings:
-        yield "  Look at: " + "; ".join(dict.fromkeys(text[0].lower() + text[1:] for text in warnings))
+    for finding in (finding for finding in model.findings if finding.is_caveat):
+        text = message(finding.facts, model, words)
+        line = plain(text.headline).rstrip("?") + when(finding.rows, f" ({plain(words.rows(finding.rows))})")
+        if isinstance(finding.facts, Fragile):
+            line = f"{text.headline}: {plain(text.seen)}"
+        yield f"  - {line}" + (f". Try {_as_yaml(finding.remedy.keys)}" if finding.remedy else "")
+
+
+def _as_yaml(keys: Mapping[str, object]) -> str:
+    """The lines to set in the model. JSON is YAML, and is needed only where a bare value would be misread."""
+
+    def typed(value: object) -> str:
+        if isinstance(value, Mapping):
+            return f"{{{_as_yaml(value)}}}"
+        is_bare = isinstance(value, str) and not re.search(r"^\W|: | #|[,{}\[\]]", value)
+        return str(value) if is_bare else json.dumps(value, ensure_ascii=False)
+
+    return ", ".join(f"{key}: {typed(value)}" for key, value in keys.items())

@@ -58,7 +58,7 @@ def _overfitting(facts: f.Overfitting, model: Model, words: Vocabulary) -> Messa
         f"({significant(fit.loo_rmse)}) is {digits.fixed(facts.ratio, 1)} times "
         f"that on the fitted rows ({significant(fit.rmse)}).",
         "The fit flatters how well the model would predict.",
-        "Try fewer terms.",
+        evidence=f"With fewer terms it falls to {significant(facts.pruned_error)}." if facts.pruned_error else "",
     )
 
 
@@ -70,8 +70,7 @@ def _collinearity(facts: f.Collinearity, model: Model, words: Vocabulary) -> Mes
         f"{listed(terms, 3)} {agree(len(terms), 'is', 'are')} largely predictable from the other predictors.",
         "This does not bias the slopes or harm prediction, "
         "but it widens their intervals and makes them hard to tell apart.",
-        f"If the separate slopes matter, try the formula without {code(facts.inflation[0][0])}, "
-        f"or test the group with {code('tests')}.",
+        "A joint test of these terms is unaffected.",
     )
 
 

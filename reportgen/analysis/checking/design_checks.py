@@ -1,28 +1,21 @@
 """Findings about a model's data and design."""
 
-import re
 from collections.abc import Iterator
+from typing import Literal
 
 import numpy as np
 
-from reportgen.analysis.checking.residual_checks import EVIDENCE
 from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.formula.expression import Name, columns_in
-from reportgen.regression.diagnostics import grouping_gain
-from reportgen.regression.distributions import f_test
 from reportgen.result import findings as f
+from reportgen.result.causes import ImpossibleValues
 from reportgen.result.findings import Finding
 from reportgen.result.model import Model
 
 _HIGH_VIF = 10
 _DROPPED_SHARE = 0.1
-_OVERFIT_RATIO = 1.25
 _FEW_CLUSTERS = 30
-_MOST_CODES = 12
-_NAMED_LIKE_A_CODE = re.compile(
-    r"(^|[^a-z])(id|code|type|kind|group|region|origin|category|district|zone|race|ethnicity|brand|colou?r|marital"
-    r"|occupation|country|department|dept|store|site|zip|zipcode|postcode)($|[^a-z])"
-)
+_IMPOSSIBLE_SHARE = 0.02
 
 
 def check_design(fitted: Fitted, model: Model) -> Iterator[Finding]:
@@ -30,8 +23,6 @@ def check_design(fitted: Fitted, model: Model) -> Iterator[Finding]:
     fit, missing = fitted.fit, model.rows.missing
     if fit.is_perfect:
         yield Finding(f.PerfectFit(), "warning")
-    elif (ratio := model.fit.loo_rmse / model.fit.rmse) > _OVERFIT_RATIO and fit.rank > 3 and fit.n < 15 * fit.rank:
-        yield Finding(f.Overfitting(ratio), "warning")
     if len(fit.redundant):
         yield Finding(_redundancy(fitted), "warning")
     if (share := missing / (missing + fit.n)) >= _DROPPED_SHARE:
@@ -39,7 +30,7 @@ def check_design(fitted: Fitted, model: Model) -> Iterator[Finding]:
     if 0 < model.clusters < _FEW_CLUSTERS:
         yield Finding(f.FewClusters(_FEW_CLUSTERS), "warning")
     if model.cluster and model.design.category_of(model.cluster):
-        yield Finding(f.ClusterAsPredictor(model.cluster), "warning")
+        yield Finding(f.ClusterAsPredictor(model.cluster), "warning", columns=(model.cluster,))
     predictions = [p for p in model.answers.predictions if p.mean.is_defined and (p.outside or p.is_remote)]
     changes = [change for change in model.answers.changes if change.outside]
     if predictions or changes:
@@ -47,7 +38,7 @@ def check_design(fitted: Fitted, model: Model) -> Iterator[Finding]:
     if model.descent and model.descent.status != "converged":
         yield Finding(f.DescentShort(), "note" if model.descent.spec.is_automatic else "warning")
     yield from _collinearity(model)
-    yield from _codes(fitted)
+    yield from _impossible_values(fitted)
     yield from _pile_ups(fitted)
 
 
@@ -72,37 +63,26 @@ def _collinearity(model: Model) -> Iterator[Finding]:
         yield Finding(f.Collinearity(tuple(sorted(high, key=lambda pair: -pair[1]))), "warning")
 
 
-def _codes(model: Fitted) -> Iterator[Finding]:
-    for name in model.formula.predictors:
-        values = model.kept.values[name]
-        if (
-            model.design.category_of(name)
-            or model.design.terms_with(name) != [(Name(name),)]
-            or model.columns[name].unit
-        ):
-            continue
-        named = bool(_NAMED_LIKE_A_CODE.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
-        distinct = model.distinct_values(name, len(values) // 3 if named else _MOST_CODES)
-        if distinct is None or len(distinct) < 3 or np.any(distinct % 1) or model.fit.is_perfect:
-            continue
-        gain, is_better = 0.0, False
-        if len(distinct) <= _MOST_CODES:
-            # A value with a row or two would be fitted exactly, and one outlier would pass for a pattern.
-            random = model.at_random
-            groups = random.frame.values[name][:, None] == distinct
-            gain, df = grouping_gain(model.fit, random.system, random.measures, groups[:, groups.sum(axis=0) >= 5])
-            rest = len(random.frame) - model.fit.rank - df
-            is_better = (
-                gain >= 0.05 and f_test(gain / max(1 - gain, 1e-12) * rest / max(df, 1), df, rest).p_value < EVIDENCE
-            )
-        if named or is_better:
-            yield Finding(f.CodeAsNumber(name, len(distinct), gain if is_better else 0.0), "warning")
-
-
 def _pile_ups(model: Fitted) -> Iterator[Finding]:
     for name in (name for name in columns_in(model.formula.response) if model.columns[name].kind == "number"):
         values, counts = np.unique(model.kept.values[name], return_counts=True)
         for at_top, inward in ((True, slice(None, None, -1)), (False, slice(None))):
             (end, *rest), (count, *others) = values[inward].tolist(), counts[inward].tolist()
             if len(rest) > 20 and count >= max(5, 0.02 * len(model.kept), 4 * max(others[:5])):
-                yield Finding(f.PileUp(name, end, count, at_top), "warning")
+                yield Finding(f.PileUp(name, end, count, at_top), "warning", columns=(name,))
+
+
+def _impossible_values(fitted: Fitted) -> Iterator[Finding]:
+    """A response that is never negative is taken to be bounded by zero, and one within 0 and 1 by both."""
+    response, values = fitted.formula.response, fitted.at_random.measures.fitted
+    moments, observed = fitted.census.moments[response], fitted.at_random.system.y
+    if not (isinstance(response, Name) or fitted.scale.is_probability) or moments.low < 0 or fitted.fit.is_perfect:
+        return
+    kind: Literal["binary", "share", "count", "amount"] = "amount" if np.any(observed % 1) else "count"
+    if moments.high <= 1:
+        kind = "binary" if fitted.scale.is_probability else "share"
+    rounding = 1e-9 * moments.high
+    count = int(np.sum((values < -rounding) | ((values > 1 + rounding) & (moments.high <= 1))))
+    if count or kind == "binary":
+        is_common = count >= max(2, _IMPOSSIBLE_SHARE * len(values))
+        yield Finding(ImpossibleValues(kind, count, len(values)), "warning" if is_common else "note")

@@ -37,7 +37,7 @@ def diagnosed(bench: Bench, model: Model, seed: int) -> Model:
             present = bench.symptoms_of(bench.base)
             found += [*explain(bench, present), *_self_fitted(fitted)]
             found += filter(None, [overfitting(bench, model.fit.loo_rmse, model.fit.rmse)])
-            found += fragility(fitted, model.survival, "spread" in present)
+            found += fragility(model.survival, "spread" in present)
         diagnostics = diagnose(fit, fitted.sums, random.system, random.measures, priority(random.frame.rows, seed))
         all_clear = _all_clear(fitted, diagnostics, present, found)
         model = replace(model, residual_tests=_tests(bench, diagnostics), all_clear=all_clear)

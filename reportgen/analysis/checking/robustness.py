@@ -7,42 +7,90 @@ import numpy as np
 
 from reportgen.analysis.fitting.fitted import Fitted, inference_for
 from reportgen.analysis.fitting.passes import Passes
+from reportgen.analysis.verdicts import judged
 from reportgen.data.dataset import Dataset
 from reportgen.regression.inference import Inference, simple_fit, slope_split
 from reportgen.regression.influence import without_row
-from reportgen.result.checks import Retest, Survival
-from reportgen.result.estimates import Estimate
-from reportgen.result.findings import Flipped
+from reportgen.result.checks import Retest, Survival, TermTest
+from reportgen.result.findings import Finding, Flipped, Fragile, Severity
 
-_CLEARLY_SMALLER = 5  # as a ratio of p-values
+_CLEARLY_SMALLER, _MUCH_LARGER = 5, 10  # as ratios of p-values
+_HIGH_LEVERAGE = 3  # times the mean
+_LARGE_RESIDUAL = 3.5  # studentized
 
 
 def check_survival(fitted: Fitted, dataset: Dataset) -> Survival | None:
-    """Retests every slope. A perfect fit has nothing to retest."""
-    fit, sums, confidence = fitted.fit, fitted.sums, fitted.inference.confidence
-    slopes = [position for position in fit.estimated.tolist() if position not in fitted.design.baselines]
-    if fit.is_perfect or not slopes:
+    """Retests every term, a category's levels together. A perfect fit has nothing to retest."""
+    fit, sums, design = fitted.fit, fitted.sums, fitted.design
+    estimated = set(fit.estimated.tolist()) - set(design.baselines)
+    terms = {design.term_names[term]: own for term, own in design.positions.items() if estimated.intersection(own)}
+    if fit.is_perfect or not terms:
         return None
-    own, hc3 = fitted.inference.coefficients, inference_for(fit, sums, "HC3", confidence).coefficients
+    hc3 = inference_for(fit, sums, "HC3", fitted.inference.confidence)
     cooks = np.nan_to_num(sums.unusual.cooks_distance(fit))
     top = int(cooks.argmax())
     without = _without(fitted, dataset, top) if cooks[top] > 0 and fit.df > 1 else None
-    retests = [_retest(fitted.design.names[p], own[p], hc3[p], without[p] if without else None) for p in slopes]
-    significant, most_moved = [retest for retest in retests if retest.own.excludes_zero], max(retests, key=_shift)
+    # HC3 errors ignore clusters and time, so they are no check on errors that allow for those.
+    has_hc3_check = fitted.error_kind in ("classical", "HC0", "HC1", "HC2")
+    retests = [
+        _retest(
+            name, _test(fitted.inference, own), _test(hc3, own), _test(without, own) if without else None, has_hc3_check
+        )
+        for name, own in terms.items()
+    ]
+    significant = [retest for retest in retests if retest.own.is_significant]
+    is_far = sums.unusual.leverage[top] > _HIGH_LEVERAGE * fit.rank / fit.n
     return Survival(
         row=int(sums.unusual.rows[top]) if without else None,
-        cooks_distance=float(cooks[top]),
-        most_moved=most_moved,
-        shift=_shift(most_moved),
+        is_row_unusual=bool(is_far or abs(sums.unusual.studentized(fit)[top]) > _LARGE_RESIDUAL),
         significant=len(significant),
-        has_hc3_check=fitted.error_kind != "HC3" and any(retest.hc3.is_tested for retest in significant),
+        has_hc3_check=has_hc3_check and any(math.isfinite(retest.hc3.p_value) for retest in significant),
         changed=tuple(retest for retest in retests if retest.fails_hc3 or retest.fails_without or retest.reverses),
         masked=tuple(filter(_is_masked, retests)),
     )
 
 
-def _without(fitted: Fitted, dataset: Dataset, index: int) -> list[Estimate] | None:
-    """The estimates without one of the unusual rows, unless that leaves a single cluster."""
+def _test(inference: Inference, positions: list[int]) -> TermTest:
+    if len(positions) == 1:
+        estimate = inference.coefficients[positions[0]]
+        return TermTest(estimate.value, estimate.p_value, estimate.excludes_zero)
+    verdict = judged(inference.joint_test(positions), inference.confidence)
+    return TermTest(math.nan, verdict.p_value, verdict.is_significant)
+
+
+def _retest(name: str, own: TermTest, hc3: TermTest, without: TermTest | None, has_hc3_check: bool) -> Retest:
+    def loses(other: TermTest | None) -> bool:
+        return other is not None and own.is_significant and math.isfinite(other.p_value) and not other.is_significant
+
+    reverses = without is not None and own.is_significant and without.is_significant and without.value * own.value < 0
+    return Retest(name, own, hc3, without, has_hc3_check and loses(hc3), loses(without), reverses)
+
+
+def _is_masked(retest: Retest) -> bool:
+    own, without = retest.own, retest.without
+    if not without or own.is_significant:
+        return False
+    return without.is_significant and without.p_value < own.p_value / _CLEARLY_SMALLER
+
+
+def fragility(survival: Survival | None, has_unequal_spread: bool) -> Iterator[Finding]:
+    """A warning needs a large change in p and a reason for it: from 0.04 to 0.06, only the label has changed."""
+    if not (survival and survival.changed):
+        return
+
+    def matters(retest: Retest) -> bool:
+        failed = [retest.hc3] if retest.fails_hc3 and (has_unequal_spread or survival.is_row_unusual) else []
+        failed += [retest.without] if retest.without and retest.fails_without and survival.is_row_unusual else []
+        return retest.reverses or any(other.p_value > _MUCH_LARGER * retest.own.p_value for other in failed)
+
+    is_about_the_row = any(retest.fails_without or retest.reverses for retest in survival.changed)
+    rows = (survival.row,) if survival.row and is_about_the_row else ()
+    severity: Severity = "warning" if any(map(matters, survival.changed)) else "note"
+    yield Finding(Fragile(survival.changed, survival.row), severity, rows)
+
+
+def _without(fitted: Fitted, dataset: Dataset, index: int) -> Inference | None:
+    """The fit without one of the unusual rows, unless that leaves a single cluster."""
     sums, kind = fitted.sums, fitted.error_kind
     reduced = without_row(fitted.fit, sums.unusual_q[index], float(sums.unusual.residuals[index]))
     if kind != "classical":
@@ -50,30 +98,7 @@ def _without(fitted: Fitted, dataset: Dataset, index: int) -> list[Estimate] | N
         sums = passes.residual_sums(reduced, kind, int(sums.unusual.rows[index]))
     if len(sums.clusters) == 1:
         return None
-    return inference_for(reduced, sums, kind, fitted.inference.confidence).coefficients
-
-
-def _retest(name: str, own: Estimate, hc3: Estimate, without: Estimate | None) -> Retest:
-    def loses(other: Estimate | None) -> bool:
-        return other is not None and own.excludes_zero and other.is_tested and not other.excludes_zero
-
-    reverses = without is not None and own.excludes_zero and without.excludes_zero and without.value * own.value < 0
-    return Retest(name, own, hc3, without, loses(hc3), loses(without), reverses)
-
-
-def _shift(retest: Retest) -> float:
-    """How far the row moves the estimate, in standard errors."""
-    own, without = retest.own, retest.without
-    if not (without and own.is_tested):
-        return 0.0
-    return abs(without.value - own.value) / min(own.std_error, without.std_error or math.inf)
-
-
-def _is_masked(retest: Retest) -> bool:
-    own, without = retest.own, retest.without
-    if not without or not own.is_tested or own.excludes_zero:
-        return False
-    return without.excludes_zero and without.p_value < own.p_value / _CLEARLY_SMALLER
+    return inference_for(reduced, sums, kind, fitted.inference.confidence)
 
 
 def find_sign_flips(fitted: Fitted) -> Iterator[Flipped]:

@@ -81,9 +81,8 @@ class Bench:
         """Some random rows and the most unusual ones, in the fit to all rows; and their numbers."""
         fitted = self.fitted
         sizes = (np.abs(fitted.measures.residuals), fitted.measures.leverage)
-        extremes = [np.argsort(-size)[:_MOST_SUSPECTS] for size in sizes] if len(fitted.kept) < 1000 else [
-            np.argpartition(-size, _MOST_SUSPECTS)[:_MOST_SUSPECTS] for size in sizes
-        ]
+        count = min(_MOST_SUSPECTS, len(fitted.kept) - 1)
+        extremes = [np.argpartition(-size, count)[:count] for size in sizes]
         positions = np.unique(np.concatenate([fitted.sample.points(self.size).positions, *extremes]))
         system = fitted.system.take(positions)
         measures, basis = measure(fitted.fit, system, fitted.kept.rows[positions])

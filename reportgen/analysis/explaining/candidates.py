@@ -51,7 +51,7 @@ def candidates(bench: Bench, present: Symptoms) -> Iterator[Candidate]:
         elif isinstance(facts, c.UnequalSpread):
             yield _for_spread(bench, present, facts)
     if may_refit and present.keys() & {"bend", "spread", "tails"}:
-        yield from _shapes(bench, "bend" in present)
+        yield from _shapes(bench, present)
 
 
 def _without_rows(bench: Bench, rows: tuple[int, ...]) -> Candidate:
@@ -67,11 +67,15 @@ def dropping(bench: Bench, rows: tuple[int, ...]) -> dict[str, object]:
     return {"drop_rows": [*bench.fitted.plan.spec.drop_rows, *rows]}
 
 
+def formula_keys(bench: Bench, formula: Formula) -> dict[str, object]:
+    """The keys that give the model another formula. Its tests go if they may name a term that is gone."""
+    loses_terms = not set(bench.fitted.formula.terms) <= set(formula.terms)
+    return {"formula": formula.text, **({"tests": []} if loses_terms and bench.fitted.plan.spec.tests else {})}
+
+
 def _refit(bench: Bench, trial: Trial, aims: tuple[Symptom, ...], cost: float | None = None) -> Iterator[Candidate]:
     if trial.fit.df >= 3:
-        keys: dict[str, object] = {"formula": trial.formula.text}
-        if bench.fitted.plan.spec.tests and not set(bench.base.formula.terms) <= set(trial.formula.terms):
-            keys["tests"] = []  # they may name terms that are gone
+        keys = formula_keys(bench, trial.formula)
         cost = trial.bic - bench.base.bic if cost is None else cost
         yield Candidate(keys, aims, trial, frozenset(bench.symptoms_of(trial)), cost)
 
@@ -123,10 +127,10 @@ def _for_spread(bench: Bench, present: Symptoms, facts: c.UnequalSpread) -> Cand
     return Candidate(keys, ("spread",), base, frozenset(left), trial.bic - base.bic + 3 * math.log(base.fit.n))
 
 
-def _shapes(bench: Bench, has_bend: bool) -> Iterator[Candidate]:
+def _shapes(bench: Bench, present: Symptoms) -> Iterator[Candidate]:
     """A log or a root of the response, logs of predictors, powers and an interaction, alone and together."""
     base, scored = bench.base, []
-    for (response, jacobian), formula in itertools.product(_responses(bench), _right_sides(bench, has_bend)):
+    for (response, jacobian), formula in itertools.product(_responses(bench), _right_sides(bench, present)):
         if (response, formula.terms) != (base.formula.response, base.formula.terms):
             trial = base.with_formula(rewritten(formula, response))
             if (cost := trial.bic - base.bic + jacobian) < 0:
@@ -150,14 +154,18 @@ def _responses(bench: Bench) -> Iterator[tuple[Expression, float]]:
         yield Call("sqrt", response), float(np.log(4 * floored).sum()) + _ROOT_HANDICAP
 
 
-def _right_sides(bench: Bench, has_bend: bool) -> list[Formula]:
+def _right_sides(bench: Bench, present: Symptoms) -> list[Formula]:
     base, formula = bench.base, bench.base.formula
     variables, gains = symptoms.squares(base)
-    ranked = [variables[index] for index in np.argsort(-gains)]
+    code = present["code"].facts if "code" in present else None
+    codes = set(map(Name, (code.column, *code.others))) if isinstance(code, c.CodeAsNumber) else set()
+    ranked = [variables[index] for index in np.argsort(-gains) if variables[index] not in codes]
     positive = [variable for variable in ranked if _can_be_logged(bench, variable)]
     found = [formula]
-    found += [substituted(formula, {v: Call("log", v) for v in some}) for some in (positive[:1], positive[:2], positive)]
-    if has_bend and ranked:
+    found += [
+        substituted(formula, {v: Call("log", v) for v in some}) for some in (positive[:1], positive[:2], positive)
+    ]
+    if "bend" in present and ranked:
         found += [extended(formula, *(power(variable, 2) for variable in ranked[:count])) for count in (1, 2, 3)]
         found.append(extended(formula, power(ranked[0], 2), power(ranked[0], 3)))
         if not base.design.baselines:

@@ -5,7 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.analysis.explaining.symptoms import EVIDENCE, Seen, is_named_like_a_code, is_named_like_a_time
+from reportgen.analysis.explaining.symptoms import (
+    EVIDENCE,
+    Seen,
+    is_named_like_a_code,
+    is_named_like_a_time,
+    is_named_like_a_unit,
+)
 from reportgen.analysis.explaining.trial import Trial
 from reportgen.arrays import Array
 from reportgen.data.column import Column
@@ -64,9 +70,9 @@ def _is_time(column: Column, values: Array) -> bool:
 
 
 def _are_groups(column: Column, distinct: Array, sizes: Array, is_time: bool) -> bool:
-    if is_named_like_a_code(column.name):
+    if is_named_like_a_unit(column.name):
         return len(distinct) >= 3
-    if column.kind != "number" or is_time:
+    if column.kind != "number" or is_time or is_named_like_a_code(column.name):
         return len(distinct) >= _FEWEST_GROUPS
     # A number that counts the groups off from one, and gives them much the same size, is no measurement.
     is_counted_off = distinct[0] == 1 and distinct[-1] <= 1.1 * len(distinct) and sizes.max() <= 1.5 * np.median(sizes)

@@ -8,6 +8,7 @@ from reportgen.analysis.explaining.bench import Bench
 from reportgen.analysis.explaining.trial import Trial
 from reportgen.analysis.fitting.fitted import Fitted, fit_model
 from reportgen.errors import Refusal
+from reportgen.formula.expression import columns_in
 from reportgen.result.causes import Moved, Remedy, Symptom, Turned
 from reportgen.spec.schema import Clustered, ModelSpec
 
@@ -57,10 +58,10 @@ def _most_moved(before: Fitted, after: Fitted) -> Moved | None:
     for name, column, old in zip(
         before.design.names, before.design.coefficients, before.inference.coefficients, strict=True
     ):
-        uses = [name for name in before.formula.predictors if column.term in before.design.terms_with(name)]
-        if uses and column in later and old.is_tested and later[column].is_tested:
-            if all(set(before.design.terms_with(name)) == set(after.design.terms_with(name)) for name in uses):
-                found.append(Moved(name, old, later[column]))
+        uses = columns_in(*column.term)
+        is_shared = uses and column in later and old.is_tested and later[column].is_tested
+        if is_shared and all(set(before.design.terms_with(use)) == set(after.design.terms_with(use)) for use in uses):
+            found.append(Moved(name, old, later[column]))
     return max(found, key=_change, default=None)
 
 

@@ -1,4 +1,4 @@
-"""What a fit's residuals show. Each symptom needs a small p and a size that matters, so that n alone decides nothing."""
+"""What residuals show. Each symptom needs a small p and a size that matters, so that n alone decides nothing."""
 
 import math
 import re
@@ -27,9 +27,10 @@ _MANY_DF = 50
 _MOST_EXAMINED = 30  # predictors
 _MOST_CODES = 12
 _MOST_ODD_ROWS = 8
+_WORDS_FOR_A_UNIT = "id|store|site|block|batch|plot|subject|patient|participant|cluster"
 _WORDS_FOR_A_CODE = (
-    "id|code|type|kind|group|region|origin|category|district|zone|race|ethnicity|brand|colou?r|marital|occupation"
-    "|country|department|dept|store|site|zip|zipcode|postcode|block|batch|plot|subject|patient|participant|school"
+    "code|type|kind|group|region|origin|category|district|zone|race|ethnicity|brand|colou?r|marital|occupation"
+    f"|country|department|dept|zip|zipcode|postcode|{_WORDS_FOR_A_UNIT}"
 )
 _WORDS_FOR_A_TIME = "t|yr|year|date|time|timestamp|quarter|month|week|day|period"
 
@@ -47,8 +48,13 @@ def _has_word(name: str, words: str) -> bool:
 
 
 def is_named_like_a_code(name: str) -> bool:
-    """As `site` and `StoreID` are."""
+    """As `region` and `StoreID` are."""
     return _has_word(name, _WORDS_FOR_A_CODE)
+
+
+def is_named_like_a_unit(name: str) -> bool:
+    """Like something that is sampled, and then measured several times."""
+    return _has_word(name, _WORDS_FOR_A_UNIT)
 
 
 def is_named_like_a_time(name: str) -> bool:
@@ -190,7 +196,9 @@ def codes(trial: Trial) -> Seen | None:
 
 def _code(trial: Trial, name: str) -> c.CodeAsNumber | None:
     values, column, is_named = trial.frame.values[name], trial.columns[name], is_named_like_a_code(name)
-    is_transformed = any(variable != Name(name) and name in columns_in(variable) for variable in trial.formula.variables)
+    is_transformed = any(
+        variable != Name(name) and name in columns_in(variable) for variable in trial.formula.variables
+    )
     if column.unit or column.kind != "number" or is_transformed or np.any(values % 1) or is_named_like_a_time(name):
         return None
     distinct, counts = np.unique(values, return_counts=True)
@@ -203,7 +211,10 @@ def _code(trial: Trial, name: str) -> c.CodeAsNumber | None:
         df, rest, rss = as_category.fit.rank - trial.fit.rank, as_category.fit.df, as_category.fit.rss
 
         def is_beaten(other_rss: float, extra: int) -> bool:
-            return f_test((other_rss - rss) / max(extra, 1) / max(rss / max(rest, 1), 1e-300), extra, rest).p_value < EVIDENCE
+            return (
+                f_test((other_rss - rss) / max(extra, 1) / max(rss / max(rest, 1), 1e-300), extra, rest).p_value
+                < EVIDENCE
+            )
 
         square = float(_gains(trial, _squared(trial, [values]))[0][0])
         is_short_count = len(distinct) <= 4 and distinct[0] in (0, 1) and np.ptp(distinct) == len(distinct) - 1

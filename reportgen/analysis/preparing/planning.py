@@ -1,14 +1,18 @@
 """Ties a spec to its data: parses every formula, reads the columns that they need, and checks their types."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 from reportgen import limits
 from reportgen.analysis.preparing.selection import Selection
 from reportgen.data.column import Column
 from reportgen.data.dataset import Dataset
+from reportgen.data.glimpse import Glimpse, glimpse
 from reportgen.data.layout import Hints
 from reportgen.data.loading import column_specs, load
 from reportgen.data.row_names import RowFinder, name_column
@@ -21,7 +25,7 @@ from reportgen.formula.binding import bind, bind_formula
 from reportgen.formula.expression import Expression, Name, columns_in
 from reportgen.formula.names import Names, fold
 from reportgen.formula.terms import Formula, parse_formula
-from reportgen.spec.schema import Clustered, ModelSpec, Spec
+from reportgen.spec.schema import Clustered, ColumnSpec, ModelSpec, Spec
 from reportgen.workers import Runner
 
 
@@ -47,6 +51,7 @@ class Plan:
     filter: Expression | None
     models: tuple[ModelPlan, ...]
     single_predictors: tuple[Expression, ...]  # for each_predictor
+    other_columns: Callable[[], Glimpse]  # read only if they are asked for
 
 
 def make_plan(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Plan:
@@ -98,7 +103,18 @@ def make_plan(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Plan
     if explores:
         usable = [name for name in _dot_columns(models[0].selection, dataset) if not dataset.columns[name].problem]
         singles = tuple(Name(name) for name in usable if name not in columns_in(models[0].selection.formula.response))
-    return Plan(spec, source, replace(table, pieces=()), dataset, finder, condition, tuple(models), singles)
+    others = partial(_other_columns, table, specs, models, dataset)
+    return Plan(spec, source, replace(table, pieces=()), dataset, finder, condition, tuple(models), singles, others)
+
+
+def _other_columns(
+    table: RawTable, specs: Mapping[str, ColumnSpec], models: Sequence[ModelPlan], dataset: Dataset
+) -> Glimpse:
+    """Of the columns that some model does not use."""
+    shared = set.intersection(*(set(model.selection.columns) for model in models))
+    passed_over = shared | table.partial | table.unnamed
+    no_data = np.concatenate([np.empty(0, dtype=int), *(aside.rows for aside in dataset.aside)])
+    return glimpse(table, {name: spec for name, spec in specs.items() if name not in passed_over}, no_data)
 
 
 def _without_names_in_dot(dataset: Dataset, name: str | None) -> Dataset:

@@ -10,7 +10,7 @@ from reportgen.document import plain
 from reportgen.formats.unsealed import json_bytes
 from reportgen.formula.expression import variable_name
 from reportgen.result.checks import CrossCheck
-from reportgen.result.comparison import Nested, SingleFit
+from reportgen.result.comparison import Nested, PreferenceByError, SingleFit
 from reportgen.result.descent_record import Descent
 from reportgen.result.estimates import Estimate, Test
 from reportgen.result.findings import Finding
@@ -36,6 +36,9 @@ def to_dict(result: Result) -> Json:
         "format": FORMAT,
         "findings": [_finding(finding, model, context) for finding, model in result.findings],
         "comparisons": list(map(_nested, result.comparison.nested)),
+        "prediction_errors": [
+            _errors(one) for one in result.comparison.preferences if isinstance(one, PreferenceByError)
+        ],
         "models": [_model(model, context) for model in result.models],
         "each_predictor": list(map(_single, result.singles)),
     }
@@ -66,7 +69,7 @@ def _test(test: Test) -> Json:
 
 
 def _f_test(test: Test) -> Json:
-    return {**_test(test), "df": test.df, "df_residual": test.df_residual}
+    return {**_test(test), "df": test.df, "df_residual": test.df_residual, "wald": test.is_wald}
 
 
 def _joint_tests(tests: Sequence[JointTest]) -> list[Json]:
@@ -81,6 +84,15 @@ def _finding(finding: Finding, model: Model, context: Context) -> Json:
 def _nested(nested: Nested) -> Json:
     pair = {"reduced": nested.reduced, "full": nested.full}
     return {**pair, **_f_test(nested.test), "r_squared_change": nested.r_squared_gain, "n": nested.n}
+
+
+def _errors(preference: PreferenceByError) -> Json:
+    return {
+        "response": variable_name(preference.measured),
+        "preferred": preference.choice,
+        "n": preference.n - preference.unpredictable,
+        "models": [{"name": one.model, "loo_rmse": one.rmse, "smearing": one.smearing} for one in preference.errors],
+    }
 
 
 def _single(single: SingleFit) -> Json:
@@ -101,6 +113,9 @@ def _model(model: Model, context: Context) -> Json:
         "n": model.fit.n,
         "rows_dropped": context.result.data.rows - model.fit.n,
         "standard_errors": model.error_kind,
+        "clusters": model.clusters or None,
+        "lags": model.lags if model.error_kind == "newey_west" else None,
+        "test_df": model.test_df,
         "coefficients": [
             _coefficient(c.name, c.estimate) | {"standardised": c.standardised} for c in model.coefficients
         ],
@@ -122,7 +137,7 @@ def _model(model: Model, context: Context) -> Json:
 
 
 def _fit(model: Model) -> Json:
-    fit, overall = model.fit, model.tests.classical if model.tests else Test()
+    fit, overall = model.fit, model.tests.overall if model.tests else Test()
     return {
         "r_squared": fit.r_squared,
         "adj_r_squared": fit.adjusted_r_squared,
@@ -131,6 +146,7 @@ def _fit(model: Model) -> Json:
         "df_residual": fit.df,
         "f_statistic": overall.statistic,
         "f_p_value": overall.p_value,
+        "f_wald": overall.is_wald,
         "log_likelihood": fit.log_likelihood,
         "aic": fit.aic,
         "bic": fit.bic,

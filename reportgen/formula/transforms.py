@@ -42,6 +42,7 @@ class Transform:
     operator: str | None = None  # where the code is arithmetic and not a call: the sign that follows the argument
     log_base: float | None = None  # of a logarithm, which is log(argument + log_offset)
     log_offset: float = 0
+    is_square_root: bool = False
     has_corner: bool = False  # its slope jumps somewhere
     makes_category: bool = False  # each of its values is a level
     advice: Callable[[str, float], str] = general_advice  # from the argument, and a value at which it is undefined
@@ -78,7 +79,7 @@ _ENTRIES = (
         log_offset=1,
         advice=_log_advice,
     ),
-    Transform("sqrt", np.sqrt, "np.sqrt({})", "sqrt({})", ("np.sqrt",)),
+    Transform("sqrt", np.sqrt, "np.sqrt({})", "sqrt({})", ("np.sqrt",), is_square_root=True),
     Transform("exp", np.exp, "np.exp({})", "exp({})", ("np.exp",)),
     Transform("abs", np.abs, "np.abs({})", "abs({})", ("np.abs",), has_corner=True),
     Transform(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,6 +14,7 @@ from reportgen.regression.fit import Fit, solve
 from reportgen.result.estimates import Estimate, Test
 
 _ONLY_ROUNDING = 1e-6  # a robust error this far below the classical one
+_UNSEEN = 1e-7  # a row with no more than this share in a contrast has none
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,17 @@ class Inference:
     confidence: float
     meat: Array | None = None  # None for classical errors
     blind: Array | None = None  # rows of Q with leverage 1, whose residuals say nothing of their variance
+    clusters: int = 0  # if the errors are clustered
+
+    @property
+    def df(self) -> int:
+        """The degrees of freedom of tests and intervals. Clustered errors rest on the clusters, not on the rows."""
+        return self.clusters - 1 if self.clusters else self.fit.df
+
+    @property
+    def critical_t(self) -> float:
+        """How many standard errors a confidence interval reaches on each side."""
+        return t_critical(self.confidence, self.df)
 
     def _directions(self, rows: Array) -> Array:
         return self.fit.working(rows) @ self.fit.inverse
@@ -41,7 +53,7 @@ class Inference:
         # As when a cluster has coefficients of its own, which leave it no residual in their direction.
         errors[errors < _ONLY_ROUNDING * self.fit.sigma * lengths] = np.nan
         if self.blind is not None and len(self.blind):
-            errors[np.abs(directions @ self.blind.T).max(axis=1) > 1e-7 * lengths] = np.nan
+            errors[np.abs(directions @ self.blind.T).max(axis=1) > _UNSEEN * lengths] = np.nan
         return errors
 
     def contrasts(self, rows: Array) -> list[Estimate]:
@@ -57,14 +69,15 @@ class Inference:
         errors = np.where(np.isnan(values), np.nan, self.std_errors(rows))
         usable = np.where(errors > 0, errors, np.nan)
         statistics = values / usable
-        margins = t_critical(self.confidence, self.fit.df) * usable
-        columns = (values, errors, statistics, t_p_value(statistics, self.fit.df), values - margins, values + margins)
+        margins = self.critical_t * usable
+        columns = (values, errors, statistics, t_p_value(statistics, self.df), values - margins, values + margins)
         return [Estimate(*row) for row in np.column_stack(columns).tolist()]
 
     def prediction_margins(self, rows: Array, weights: Array | float) -> Array:
-        """Half the width of the interval for one new case."""
-        spread = np.sqrt(self.std_errors(rows) ** 2 + self.fit.sigma**2 / weights)
-        return t_critical(self.confidence, self.fit.df) * np.where(spread > 0, spread, np.nan)
+        """Half the width of the interval for one new case. Its own scatter is known from all the rows."""
+        scatter = t_critical(self.confidence, self.fit.df) * self.fit.sigma / np.sqrt(weights)
+        margins = np.hypot(self.critical_t * self.std_errors(rows), scatter)
+        return np.where(margins > 0, margins, np.nan)
 
     def joint_test(self, columns: Sequence[int]) -> Test:
         """Wald's F test that these coefficients are all zero; with classical errors, the usual nested F test."""
@@ -72,15 +85,34 @@ class Inference:
 
     def test_contrasts(self, rows: Array) -> Test:
         """The F test that all these contrasts are zero. They are estimable and linearly independent."""
-        fit = self.fit
-        if not len(rows) or fit.is_perfect or np.isnan(self.std_errors(rows)).any():
-            return Test(df=len(rows), df_residual=fit.df)
+        if not len(rows) or np.isnan(self.std_errors(rows)).any():
+            return self._undefined(len(rows))
         basis, r = np.linalg.qr(self._directions(rows).T)
-        effects = np.linalg.solve(r.T, fit.predict(rows))
-        meat = np.eye(len(rows)) * fit.sigma**2 if self.meat is None else basis.T @ self.meat @ basis
+        return self.test_effects(basis, np.linalg.solve(r.T, self.fit.predict(rows)))
+
+    def test_effects(self, basis: Array, effects: Array) -> Test:
+        """Wald's F test that the fit has no part along orthonormal mixtures of Q's columns, given those parts."""
+        fit, count = self.fit, len(effects)
+        undefined = self._undefined(count)
+        is_blind = self.blind is not None and np.abs(self.blind @ basis).max(initial=0) > _UNSEEN
+        if fit.is_perfect or is_blind or undefined.has_too_few_clusters:
+            return undefined
+        meat = np.eye(count) * fit.sigma**2 if self.meat is None else basis.T @ self.meat @ basis
         if np.linalg.eigvalsh(meat)[0] < _ONLY_ROUNDING**2 * max(fit.sigma**2, np.trace(meat)):
-            return Test(df=len(rows), df_residual=fit.df)  # fewer clusters than coefficients
-        return f_test(effects @ np.linalg.solve(meat, effects) / len(rows), len(rows), fit.df)
+            return undefined
+        test = f_test(effects @ np.linalg.solve(meat, effects) / count, count, self.df)
+        return replace(test, is_wald=undefined.is_wald)
+
+    def _undefined(self, count: int) -> Test:
+        # The clusters' scores add to zero, so G of them span only G − 1 directions.
+        too_few = 0 < self.clusters <= count
+        return Test(df=count, df_residual=self.df, is_wald=self.meat is not None, has_too_few_clusters=too_few)
+
+    def test_beyond(self, inner: Array, has_intercept: bool) -> Test:
+        """The test against a smaller model, whose orthonormal columns are given as mixtures of Q's."""
+        fit, rest = self.fit, np.linalg.svd(inner)[0][:, inner.shape[1] :]
+        shift = 0 if has_intercept else fit.r[:, 0] * fit.shift[-1]
+        return self.test_effects(rest, rest.T @ (fit.r @ fit.theta + shift))
 
     def test_span(self, rows: Array) -> Test:
         """The F test that all these contrasts are zero. Some may repeat others, or not be estimable."""
@@ -104,15 +136,15 @@ class AnovaRow:
     test: Test
 
 
-def anova(fit: Fit, terms: Mapping[str, Sequence[int]]) -> list[AnovaRow]:
-    """Sequential sums of squares: each term after those before it."""
-    squares = fit.spread((fit.r @ fit.theta) ** 2)
-    rows = []
+def anova(inference: Inference, terms: Mapping[str, Sequence[int]]) -> list[AnovaRow]:
+    """Sequential sums of squares: each term after those before it, tested with the whole model's errors."""
+    fit = inference.fit
+    effects, axes, rows = fit.r @ fit.theta, np.eye(fit.rank), []
     for term, columns in terms.items():
-        own = squares[list(columns)]
-        if df := int(np.isfinite(own).sum()):
-            total = float(np.nansum(own))
-            rows.append(AnovaRow(term, total, f_test(total / df / (fit.sigma**2 or math.nan), df, fit.df)))
+        own = np.isin(fit.estimated, columns)
+        if own.any():
+            test = inference.test_effects(axes[:, own], effects[own])
+            rows.append(AnovaRow(term, float(np.sum(effects[own] ** 2)), test))
     return rows
 
 
@@ -152,6 +184,6 @@ def slope_split(fit: Fit, column: int) -> Array:
 
 
 def nested_test(reduced: Fit, full: Fit) -> Test:
-    """The F test of a model against a fuller one on the same rows."""
+    """The classical F test of a model against a fuller one on the same rows."""
     df = reduced.df - full.df
     return f_test((reduced.rss - full.rss) / max(df, 1) / (full.sigma**2 or math.nan), df, full.df)

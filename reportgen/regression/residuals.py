@@ -10,6 +10,7 @@ import numpy as np
 from reportgen.arrays import Array
 from reportgen.regression.factor import System
 from reportgen.regression.fit import Fit
+from reportgen.regression.lagged import LaggedProducts
 
 _UNUSUAL_ROWS = 10  # rows kept by each of the three measures
 _HC_POWERS = {"HC0": 0.0, "HC1": 0.0, "HC2": 0.5, "HC3": 1.0}
@@ -130,6 +131,7 @@ class ResidualSums:
     blind: Array  # the rows of Q that have leverage 1
     clusters: Array
     cluster_scores: Array  # Qᵀr within each cluster
+    lagged: LaggedProducts | None  # for Newey-West errors
 
     def merge(self, later: "ResidualSums", fit: Fit) -> "ResidualSums":
         """The sums of these rows and of those that follow them."""
@@ -148,6 +150,7 @@ class ResidualSums:
             blind=np.vstack([self.blind, later.blind]),
             clusters=clusters,
             cluster_scores=cluster_scores,
+            lagged=self.lagged and later.lagged and self.lagged.merge(later.lagged),
         )
 
     @property
@@ -164,12 +167,15 @@ class ResidualSums:
         """The middle of the sandwich for one kind of robust errors, in the coordinates of Q."""
         if kind == "cluster":
             count = len(self.clusters)
-            adjustment = count / (count - 1) * (fit.n - 1) / max(fit.df, 1)
+            adjustment = count / max(count - 1, 1) * (fit.n - 1) / max(fit.df, 1)
             return adjustment * self.cluster_scores.T @ self.cluster_scores
-        return np.asarray(self.totals.meats[kind] * (fit.n / max(fit.df, 1) if kind == "HC1" else 1))
+        total = self.lagged.total if self.lagged and kind == "newey_west" else self.totals.meats[kind]
+        return np.asarray(total * (fit.n / max(fit.df, 1) if kind in ("HC1", "newey_west") else 1))
 
 
-def residual_sums(fit: Fit, system: System, rows: Array, kind: str, clusters: Array | None) -> ResidualSums:
+def residual_sums(
+    fit: Fit, system: System, rows: Array, kind: str, clusters: Array | None, lags: int = 0
+) -> ResidualSums:
     """The sums of a system that has rows. Those for HC3 errors are always there, besides those for `kind`."""
     totals: Totals | None = None
     measured, scores = [], []
@@ -180,7 +186,7 @@ def residual_sums(fit: Fit, system: System, rows: Array, kind: str, clusters: Ar
         own = _totals(fit, part, measures, basis, q, kind)
         totals = totals + own if totals else own
         measured.append(measures)
-        if clusters is not None:
+        if clusters is not None or kind == "newey_west":
             scores.append(q * measures.residuals[:, None])
     assert totals, "the system has no rows"
     measures = RowMeasures.join(measured)
@@ -203,6 +209,7 @@ def residual_sums(fit: Fit, system: System, rows: Array, kind: str, clusters: Ar
         blind=q_of(np.flatnonzero(measures.leverage == 1)),
         clusters=distinct,
         cluster_scores=cluster_scores,
+        lagged=LaggedProducts.of(np.vstack(scores), lags) if kind == "newey_west" else None,
     )
 
 

@@ -10,14 +10,14 @@ from reportgen.result.pictures import Coverage, LinePicture, Series
 
 @dataclass(frozen=True)
 class Nested:
-    """The classical F test of a model against one that contains it, on the rows that both have."""
+    """The F test of a model against one that contains it, with that one's errors, on the rows that both have."""
 
     reduced: str
     full: str
     test: Verdict
     r_squared_gain: float
     n: int
-    has_fewer_rows: bool  # than the reduced model alone
+    has_fewer_rows: bool  # than one of the models has alone
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,36 @@ class Preference:
     lowest_loo: str | None
 
 
+@dataclass(frozen=True)
+class PredictionError:
+    """A model's leave-one-out error on the data's own scale."""
+
+    model: str
+    rmse: float
+    smearing: float  # the factor on an antilog, or the term added to a square; NaN if nothing was undone
+
+
+@dataclass(frozen=True)
+class PreferenceByError:
+    """The model to prefer, among those that differ in their rows or in the scale of their response.
+
+    Of models that AIC can compare, only the preferred one is a candidate.
+    """
+
+    measured: Expression  # the response without its logarithm or root
+    candidates: tuple[str, ...]
+    errors: tuple[PredictionError, ...]  # the smallest first
+    is_close: bool
+    n: int  # the rows that all of them use
+    unpredictable: int  # those of them that have leverage 1 in some model, and count for none
+    has_fewer_rows: bool  # than one of the models has alone
+
+    @property
+    def choice(self) -> str:
+        """The name of the model with the smallest error."""
+        return self.errors[0].model
+
+
 @dataclass(frozen=True, eq=False)
 class SharedCurves:
     """The curves of the models that use only one predictor, over the first one's points."""
@@ -54,7 +84,7 @@ class Comparison:
 
     differences: tuple[Literal["responses", "rows", "weights"], ...]
     nested: tuple[Nested, ...]
-    preferences: tuple[Preference, ...]
+    preferences: tuple[PreferenceByError | Preference, ...]  # those by error first, since they reach further
     curves: SharedCurves | None
 
 

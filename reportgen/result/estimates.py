@@ -36,6 +36,8 @@ class Test:
     p_value: float = math.nan
     df: int = 0
     df_residual: int | None = None  # of an F test
+    is_wald: bool = False  # it uses errors that are not classical
+    has_too_few_clusters: bool = False  # for so many restrictions, which leaves it undefined
 
     @property
     def is_defined(self) -> bool:

@@ -4,6 +4,9 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
+from reportgen.arrays import Array
 from reportgen.formula.design import Design, DesignColumn
 from reportgen.formula.expression import Expression
 from reportgen.formula.terms import Formula, Term
@@ -19,12 +22,18 @@ from reportgen.spec.schema import ModelSpec
 
 @dataclass(frozen=True)
 class Scale:
-    """What a response is: as it stands, a logarithm of something, or a probability."""
+    """What a response is: as it stands, a logarithm or a root of something, or a probability."""
 
     log_base: float | None = None
     log_offset: float = 0
     is_probability: bool = False
     can_be_logged: bool = False
+    is_square_root: bool = False
+
+    def antilog(self, values: Array) -> Array:
+        """The values whose logarithms these are, kept within range."""
+        assert self.log_base
+        return np.asarray(np.exp(np.minimum(values * np.log(self.log_base), 300)))
 
 
 @dataclass(frozen=True)
@@ -97,9 +106,9 @@ class AnovaLine:
 
 @dataclass(frozen=True)
 class ModelTests:
-    """The tests of a model's terms."""
+    """The tests of a model's terms. All but `classical` use its own errors."""
 
-    overall: Verdict  # with the model's own errors
+    overall: Verdict
     classical: Verdict  # the same, as R prints it
     anova: tuple[AnovaLine, ...]
     residual_mean_square: float
@@ -117,9 +126,11 @@ class Model:
     is_in_full: bool  # among many models, only a few get every table and picture
     design: Design
     weights: Expression | None
-    error_kind: str  # classical, HC0 to HC3, or cluster
+    error_kind: str  # classical, HC0 to HC3, cluster or newey_west
     cluster: str | None
     clusters: int
+    lags: int  # of Newey-West errors
+    test_df: int  # of t tests and intervals: the residual degrees of freedom, or one less than the clusters
     scale: Scale
     predictors: Mapping[str, Predictor]
     rows: RowsUsed

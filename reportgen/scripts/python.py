@@ -99,7 +99,9 @@ def _fit(recipe: Recipe, model: Model, name: str) -> list[str]:
     options = when(model.fit.is_ill_conditioned, ['method="qr"'])
     if model.cluster:
         groups = f'pd.factorize(rows["{recipe.identifiers[model.cluster]}"])[0]'
-        options += ['cov_type="cluster"', f'use_t=True,\n    cov_kwds={{"groups": {groups}, "df_correction": False}}']
+        options += ['cov_type="cluster"', f'use_t=True,\n    cov_kwds={{"groups": {groups}}}']
+    elif model.error_kind == "newey_west":
+        options += ['cov_type="HAC"', f'use_t=True,\n    cov_kwds={{"maxlags": {model.lags}, "use_correction": True}}']
     elif model.error_kind != "classical":
         options += [f'cov_type="{model.error_kind}"', "use_t=True"]
     alpha = when(recipe.confidence != 0.95, f"alpha={1 - recipe.confidence:.4g}")

@@ -59,10 +59,26 @@ def _fit(recipe: Recipe, model: Model, name: str) -> list[str]:
     formula = "\n    ".join(line.rstrip() for line in wrap(parts, " + ", 14))
     options = when(weights, [f"weights = {weights}"]) + when(model.fit.is_ill_conditioned, ["tol = 1e-13"])
     arguments = when(options, "\n    ") + ", ".join([rows, *options])
-    table = f"summary({name})"
+    fit = f"{name} <- lm({formula},{when(not options, ' ')}{arguments})"
+    return [*lines, *steps, fit, *_tests(recipe, model, name, rows)]
+
+
+def _tests(recipe: Recipe, model: Model, name: str, rows: str) -> list[str]:
+    """The table of coefficients and the overall test, which summary() gives only for classical errors."""
+    if model.error_kind == "classical":
+        return [f"print(summary({name}))"]
+    covariance = f'vcovHC({name}, "{model.error_kind}")'
     if model.cluster:
-        clusters = f"{rows}${recipe.identifiers[model.cluster]}"
-        table = f'lmtest::coeftest({name}, sandwich::vcovCL({name}, {clusters}, "HC1"))'
-    elif model.error_kind != "classical":
-        table = f'lmtest::coeftest({name}, sandwich::vcovHC({name}, "{model.error_kind}"))'
-    return [*lines, *steps, f"{name} <- lm({formula},{when(not options, ' ')}{arguments})", f"print({table})"]
+        covariance = f'vcovCL({name}, {rows}${recipe.identifiers[model.cluster]}, "HC1")'
+    elif model.error_kind == "newey_west":
+        covariance = f"NeweyWest({name}, lag = {model.lags}, prewhite = FALSE, adjust = TRUE)"
+    df = when(model.cluster, f", df = {model.test_df}")
+    lines = [f"v <- sandwich::{covariance}", f"print(lmtest::coeftest({name}, v{df}))"]
+    if model.tests and (test := model.tests.overall).is_defined and test.df > 1 and not model.fit.is_ill_conditioned:
+        slopes = when(model.formula.intercept, "[-1]")
+        lines += [
+            f"z <- na.omit(coef({name})){slopes} / sqrt(diag(v)){slopes}",
+            f"wald <- sum(z * solve(cov2cor(v){when(slopes, '[-1, -1]')}, z)) / {test.df}",
+            f'cat("Wald F", wald, "p", pf(wald, {test.df}, {test.df_residual}, lower.tail = FALSE), "\\n")',
+        ]
+    return lines

@@ -8,13 +8,15 @@ from reportgen.document import Block, Figure, Panel, Paragraph, Section, Table, 
 from reportgen.figures import fit_plots
 from reportgen.figures.fit_plots import LabelledCurve
 from reportgen.figures.style import MAIN
-from reportgen.result.comparison import Nested, Preference, SharedCurves
+from reportgen.result.comparison import Nested, Preference, PreferenceByError, SharedCurves
 from reportgen.result.model import Model
 from reportgen.sections.context import Context, joined, sample_note
 from reportgen.wording import digits
 from reportgen.wording.differences import f_clause
 from reportgen.wording.digits import fixed, precise
-from reportgen.wording.grammar import agree, capitalised, listed, when
+from reportgen.wording.grammar import listed, when
+from reportgen.wording.preferences import by_aic, by_error
+from reportgen.wording.standard_errors import why_no_test
 from reportgen.wording.whole_model import R_SQUARED
 
 _MOST_TERMS = 20
@@ -28,8 +30,15 @@ def comparison(context: Context) -> list[Section]:
     if len(context.models) < 2:
         return []
     opening = f"{reference('side-by-side')} sets the models side by side."
-    preferences = [_preference(preference, context) for preference in found.preferences]
-    blocks: list[Block] = [Paragraph(joined(opening, *_cautions(context), *preferences)), _side_by_side(context)]
+    verdicts = [by_aic(one, context.result) for one in found.preferences if isinstance(one, Preference)]
+    across = [
+        by_error(one, context.result, context.words) for one in found.preferences if isinstance(one, PreferenceByError)
+    ]
+    blocks: list[Block] = [
+        Paragraph(joined(opening, *_cautions(context), *verdicts)),
+        *(Paragraph(joined(*sentences)) for sentences in across),
+        _side_by_side(context),
+    ]
     if len(found.nested) > _MOST_NESTED_SENTENCES:
         blocks.append(_nested_table(found.nested))
     else:
@@ -53,38 +62,6 @@ def _cautions(context: Context) -> list[str]:
             "and cannot be compared with the others."
         )
     return cautions
-
-
-def _preference(preference: Preference, context: Context) -> str:
-    choice, rival, candidates = preference.choice, preference.rival, preference.candidates
-    among = when(len(candidates) < len(context.models), f"Of {listed(candidates)}, ")
-    if preference.reason == "safer":
-        worse, better = (precise(context.result.model(name).fit.loo_rmse) for name in (rival, choice))
-        return (
-            f"{among}{choice} is the safer one for prediction. AIC favours {rival}, but that predicts "
-            f"left-out rows much worse: its error is {worse} against {better}."
-        )
-    if preference.reason == "equal":
-        return f"{choice} and {rival} fit equally well."
-    close = f"within {preference.close_within} of that of {rival}, which is too close to call"
-    next_best = when(len(candidates) > 2, ", the next best,")
-    why = {
-        "smaller": f"its AIC is {close}, and it has fewer coefficients",
-        "close": f"its AIC is the lowest, but {close}",
-        "clear": f"its AIC is lower than that of {rival}{next_best} by {fixed(preference.aic_gap, 1)}",
-    }[preference.reason]
-    return f"{among}{choice} is the one to prefer for prediction: {why}. {capitalised(_other_votes(preference))}."
-
-
-def _other_votes(preference: Preference) -> str:
-    votes = {"BIC": preference.lowest_bic, "the leave-one-out error": preference.lowest_loo}
-    same = [measure for measure, winner in votes.items() if winner == preference.choice]
-    other = listed(
-        [f"{measure} favours {winner}" for measure, winner in votes.items() if winner and measure not in same]
-    )
-    if not same:
-        return f"however, {other}"
-    return f"{listed(same)} {agree(len(same), 'agrees', 'agree')}{when(other, f', but {other}')}"
 
 
 def _side_by_side(context: Context) -> Table:
@@ -114,6 +91,7 @@ def _side_by_side(context: Context) -> Table:
         "Standard errors are in brackets.",
         when(len(terms) > _MOST_TERMS, f"The {_MOST_TERMS} most shared of {len(terms)} terms are shown."),
         when(any(model.weights for model in models), "A weighted residual error is for a row of weight 1."),
+        when(len(set(responses)) > 1, "Each model’s errors are on the scale of its own response."),
     )
     header = ["Term", *spaced(names, "(SE)")]
     return Table("side-by-side", "The models side by side.", header, rows + statistics, note, rule_before=len(rows))
@@ -137,10 +115,11 @@ def _nested_sentence(nested: Nested, context: Context) -> str:
     gain = when(math.isfinite(nested.r_squared_gain), f" and raises {R_SQUARED} by {fixed(nested.r_squared_gain, 4)}")
     opening = f"{rows}{nested.full} contains {nested.reduced}{gain}"
     if not nested.test.is_defined:
-        return f"{opening}; as it fits exactly, there is no test."
+        if context.result.model(nested.full).fit.is_perfect:
+            return f"{opening}; as it fits exactly, there is no test."
+        return f"{opening}, but the nested test is undefined{why_no_test(nested.test)}."
     verdict = "fits significantly better" if nested.test.is_significant else "does not fit significantly better"
-    classical = when(context.result.model(nested.full).error_kind != "classical", "classical ")
-    return f"{opening}; by the {classical}nested {italic('F')} test it {verdict} ({f_clause(nested.test)})."
+    return f"{opening}; by the nested {italic('F')} test it {verdict} ({f_clause(nested.test)})."
 
 
 def _nested_table(pairs: Sequence[Nested]) -> Table:
@@ -149,7 +128,16 @@ def _nested_table(pairs: Sequence[Nested]) -> Table:
         test = [str(pair.test.df), fixed(pair.test.statistic, 2), digits.p_value(pair.test.p_value)]
         rows.append([pair.reduced, pair.full, digits.count(pair.n), fixed(pair.r_squared_gain, 4), *test])
     header = ["Smaller", "Larger", "Rows", f"Gain in {R_SQUARED}", "df", italic("F"), italic("p")]
-    note = f"Each classical test is on the rows that both models have. A small {italic('p')} favours the larger model."
+    wald = listed(list(dict.fromkeys(pair.full for pair in pairs if pair.test.is_wald)), word="or")
+    note = joined(
+        f"Each test is on the rows that both models have. A small {italic('p')} favours the larger model.",
+        when(wald, f"Where that is {wald}, it is a Wald test with that model’s standard errors."),
+        *(
+            f"The test of {pair.reduced} against {pair.full} is undefined{why_no_test(pair.test)}."
+            for pair in pairs
+            if pair.test.has_too_few_clusters
+        ),
+    )
     caption = f"Nested {italic('F')} tests between neighbouring models."
     return Table("nested", caption, header, rows, note, text_columns=2)
 

@@ -12,6 +12,7 @@ from reportgen.version import __version__
 from reportgen.wording import digits
 from reportgen.wording.digits import fixed, precise
 from reportgen.wording.grammar import listed, when
+from reportgen.wording.standard_errors import error_conventions, error_methods
 
 _LOSSES = {
     "mse": "The loss is the mean squared error, whose gradient has a factor 2. "
@@ -27,9 +28,8 @@ def methods(context: Context) -> list[Section]:
     text = joined(
         "Coefficients are fitted by least squares through a QR factorisation.",
         f"Tests are two-sided and, like the {context.words.level} intervals, use the {italic('t')} distribution.",
-        "They assume that the model’s form is right and that rows are independent; "
-        "classical errors also assume equal variance,",
-        "and prediction intervals assume normal errors. No adjustment is made for testing many coefficients.",
+        *error_methods(context.models),
+        "No adjustment is made for testing many coefficients.",
         _convergence(descent) if descent else "",
         "Row numbers count the data rows from 1, before any is left out.",
     )
@@ -62,22 +62,16 @@ def _conventions(context: Context) -> list[str]:
     if tested := next((model for model in models if not model.fit.is_perfect), None):
         lines += _of_statistics(tested)
         if context.shows("diagnostics"):
-            weighted = when(
-                any(model.weights for model in models), " With weights, the tests use the weighted residuals."
-            )
             reset = "RESET adds the squares and cubes of the fitted values"
-            lines.append(f"Breusch–Pagan is Koenker’s studentised version, and {reset}.{weighted}")
+            lines.append(f"Breusch–Pagan is Koenker’s studentised version, and {reset}.")
+            if any(model.weights for model in models):
+                lines.append(
+                    f"With weights, the tests use the weighted residuals. In R’s lmtest, {code('bptest()')} tests the "
+                    f"unweighted ones and {code('resettest()')} ignores the weights, so both print other values."
+                )
     if descent := _lead_descent(context):
         lines.append(_LOSSES[descent.spec.loss])
-    if any(model.error_kind != "classical" for model in models):
-        g = italic("G")
-        cluster = (
-            f" Clustered errors are HC1 with the factor {g}/({g} − 1); Stata tests them on {g} − 1 degrees of freedom."
-        )
-        lines.append(
-            f"Robust tests use {italic('t')} on the residual degrees of freedom, "
-            f"where statsmodels uses the normal distribution.{when(any(model.cluster for model in models), cluster)}"
-        )
+    lines += error_conventions(models)
     if any(model.formula.has_poly for model in models):
         lines.append(f"{code('poly')} gives plain powers; R needs {code('raw = TRUE')} to match.")
     if any(model.tests and model.tests.categories and len(model.tests.anova) > 1 for model in models):

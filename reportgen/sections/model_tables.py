@@ -10,6 +10,7 @@ from reportgen.wording import digits
 from reportgen.wording.differences import f_clause
 from reportgen.wording.digits import EQUALS, UNDEFINED, fixed, precise
 from reportgen.wording.grammar import counted, in_quotes, listed, when
+from reportgen.wording.standard_errors import error_note
 from reportgen.wording.whole_model import R_SQUARED
 
 _MOST_IN_EQUATION = 20
@@ -54,7 +55,7 @@ def coefficient_table(model: Model, context: Context) -> Table:
     header = ["Term", "Estimate", "Std. error", italic("t"), italic("p"), f"Lower {level}", f"Upper {level}"]
     note = joined(
         "; ".join(_statistics(model)) + ".",
-        _error_note(model),
+        error_note(model),
         _references(model, context),
         when(is_standardised, once("Std. coef. is the slope with both variables in standard deviations.")),
         when(any(UNDEFINED in row for row in rows), f"{UNDEFINED} marks what is undefined."),
@@ -75,15 +76,9 @@ def _statistics(model: Model) -> list[str]:
     weight = when(model.weights, ", for a row of weight 1")
     statistics.append(f"adjusted {R_SQUARED}{EQUALS}{fixed(fit.adjusted_r_squared, 4)}")
     statistics.append(f"residual standard error{EQUALS}{precise(fit.sigma)} on {digits.count(fit.df)} df{weight}")
-    if model.tests and model.tests.classical.is_defined:
-        statistics.append(f_clause(model.tests.classical) + when(model.error_kind != "classical", " (classical)"))
+    if model.tests and model.tests.overall.is_defined:
+        statistics.append(f_clause(model.tests.overall))
     return [*statistics, f"AIC{EQUALS}{fixed(fit.aic, 1)}", f"BIC{EQUALS}{fixed(fit.bic, 1)}"]
-
-
-def _error_note(model: Model) -> str:
-    if model.cluster:
-        return f"Standard errors are clustered by {code(model.cluster)} ({digits.count(model.clusters)} clusters)."
-    return when(model.error_kind != "classical", f"Standard errors are robust ({model.error_kind}).")
 
 
 def _references(model: Model, context: Context) -> str:
@@ -154,10 +149,20 @@ def anova_table(model: Model) -> list[Table]:
         header.append("VIF")
         note = joined(
             once(
-                "Each term is tested after those above it, so the order matters, and the tests are classical. "
+                "Each term is tested after those above it, so the order matters. "
                 "VIF is the factor by which the other terms inflate a term’s variance."
             ),
             when(not model.formula.intercept, "With no intercept the VIFs are uncentred, and so run high."),
+        )
+    if tests.overall.is_wald:
+        wald = f"Each {italic('F')} is a Wald test with the model’s own standard errors, not a ratio of mean squares"
+        note = joined(
+            f"{wald}; its denominator has {digits.count(model.test_df)} df.",
+            when(
+                any(line.test.has_too_few_clusters for line in tests.anova),
+                "A term with more df than that has no test.",
+            ),
+            note,
         )
     filled = [(row + [""] * len(header))[: len(header)] for row in rows]
     caption = f"Analysis of variance for {model.name}."

@@ -12,11 +12,15 @@ _NULL, _ALTERNATIVE = italic("H") + sub("0"), italic("H") + sub("1")
 
 
 def worked_tests(model: Model, context: Context) -> list[Section]:
-    """Of all slopes, and of the first."""
+    """Of all slopes, and of the first. Sums of squares give the F test only where the errors are classical."""
     if not (model.tests and model.working and model.tests.classical.is_defined):
         return []
-    blocks = _f_test(model.tests.classical, model, context) + _t_test(model.working.critical_t, model, context)
-    return [Section("worked-tests", f"Two tests for {model.name}", blocks)]
+    t_test = _t_test(model.working.critical_t, model, context)
+    if model.tests.overall.is_wald:
+        return when(t_test, [Section("worked-tests", f"A test for {model.name}", t_test)])
+    return [
+        Section("worked-tests", f"Two tests for {model.name}", _f_test(model.tests.overall, model, context) + t_test)
+    ]
 
 
 def _hypotheses(null: str, alternative: str) -> str:
@@ -34,9 +38,8 @@ def _f_test(test: Verdict, model: Model, context: Context) -> list[Block]:
     if test.df > 1:
         k, evidence = italic("k"), "not every slope is zero"
         claim = _hypotheses(f"all {k}{EQUALS}{test.df} slopes are zero", "at least one is not")
-    classical = when(model.error_kind != "classical", " It takes the errors to have equal variance.")
     about = "its mean" if model.formula.intercept else "zero"
-    opening = f"The overall {italic('F')} test is of {claim}.{classical} With TSS the sum of squares of the response"
+    opening = f"The overall {italic('F')} test is of {claim}. With TSS the sum of squares of the response"
     parts: list[Part] = [
         f"{italic('F')} =",
         Fraction(f"(TSS − RSS) / {k}", f"RSS / ({italic('n')} − {k}{when(model.formula.intercept, ' − 1')})"),
@@ -72,5 +75,5 @@ def _t_test(critical: float, model: Model, context: Context) -> list[Block]:
         meaning = "there is evidence that this coefficient is not zero"
     meaning += when(len(model.slopes) > 1, ", given the other terms")
     decision = _decision(estimate.p_value, estimate.excludes_zero, context)
-    closing = f"On {counted(model.fit.df, 'degree')} of freedom the two-sided critical value is {precise(critical)}"
+    closing = f"On {counted(model.test_df, 'degree')} of freedom the two-sided critical value is {precise(critical)}"
     return [Paragraph(opening, "lead-in"), Equation(parts), Paragraph(f"{closing} and {decision}: {meaning}.")]

@@ -23,7 +23,7 @@ _SECTIONS: dict[str, Any] = {
     "validation": schema.ValidationSpec,
     "output": schema.OutputSpec,
     "changes": schema.ChangeSpec,
-    "standard_errors": schema.Clustered,
+    "standard_errors": schema.DependentErrors,
 }
 _EXAMPLES = {"data": "data: sales.csv", "models": "models: [price ~ area]", "formula": "formula: price ~ area"}
 _PLAIN_WORDS = {

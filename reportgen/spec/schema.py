@@ -5,6 +5,7 @@ from numbers import Real
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic_core import PydanticCustomError
 
 from reportgen import limits
 from reportgen.spec.user_text import unstyled
@@ -90,10 +91,19 @@ class DescentSpec(_Keys):
         return self.learning_rate == "auto" and self.steps is None
 
 
-class Clustered(_Keys):
-    """Standard errors that allow for errors that are alike within clusters of rows."""
+class DependentErrors(_Keys):
+    """Standard errors that allow for errors that are alike within clusters of rows, or in neighbouring rows."""
 
-    cluster: Text = Field(description="The column whose values define the clusters.")
+    cluster: Text | None = Field(None, description="The column whose values define the clusters.")
+    newey_west: int | None = Field(None, ge=0, description="The number of lags, over the used rows in file order.")
+
+    @model_validator(mode="after")
+    def _has_one_key(self) -> "DependentErrors":
+        if (self.cluster is None) == (self.newey_west is None):
+            raise PydanticCustomError(
+                "one_key", "one of `cluster` with a column and `newey_west` with a number of lags"
+            )
+        return self
 
 
 class ChangeSpec(_Keys):
@@ -113,7 +123,7 @@ class ModelSpec(_Keys):
     formula: Text = Field(description="In R's notation, for example price ~ area + garage.")
     name: Text | None = Field(None, description="The model's heading.")
     weights: Text | None = Field(None, description="A column, or arithmetic on columns, for weighted least squares.")
-    standard_errors: Annotated[ErrorKind, _any_case(get_args(ErrorKind))] | Clustered = "classical"
+    standard_errors: Annotated[ErrorKind, _any_case(get_args(ErrorKind))] | DependentErrors = "classical"
     predict: TypedCases = Field([], max_length=limits.CASES, description="New cases.")
     changes: Changes = Field([], max_length=limits.CASES, description="Differences between two cases.")
     tests: list[Terms] = Field([], max_length=limits.CASES, description="Each list of terms gets one joint F test.")

@@ -8,6 +8,7 @@ from reportgen.result.readings import Case, Change, JointTest, Prediction
 from reportgen.wording.differences import difference, f_clause, spans
 from reportgen.wording.grammar import agree, capitalised, listed, when
 from reportgen.wording.interpretation import setting
+from reportgen.wording.standard_errors import why_no_test
 from reportgen.wording.vocabulary import Vocabulary
 
 
@@ -83,7 +84,9 @@ def _change(model: Model, answer: Change, words: Vocabulary) -> list[str]:
 def _joint_test(answer: JointTest, words: Vocabulary) -> str:
     terms, test = listed([code(term) for term in answer.terms]), answer.test
     if not test.is_defined:
-        return f"This fit allows no test of the hypothesis that the coefficients of {terms} are zero."
+        return (
+            f"This fit allows no test of the hypothesis that the coefficients of {terms} are zero{why_no_test(test)}."
+        )
     verb = {1: "is", 2: "are both"}.get(test.df, "are all")
     claim = f"the {agree(test.df, 'coefficient', 'coefficients')} of {terms} {verb} zero"
     verdict = "rejected" if test.is_significant else "not rejected"

@@ -6,6 +6,7 @@ from reportgen.document import italic
 from reportgen.result.estimates import Estimate, Test
 from reportgen.wording import digits
 from reportgen.wording.digits import EQUALS, NBSP, UNDEFINED
+from reportgen.wording.grammar import when
 from reportgen.wording.vocabulary import Outcome
 
 
@@ -62,4 +63,5 @@ def spans(outcome: Outcome, value: float, *ranges: tuple[float, float]) -> list[
 def f_clause(test: Test) -> str:
     """As in “F(2, 27) = 4.85, p = 0.016”."""
     freedom = f"{test.df},{NBSP}{test.df_residual}"
-    return f"{italic('F')}({freedom}){EQUALS}{digits.statistic(test.statistic)}, {digits.p_clause(test.p_value)}"
+    name = when(test.is_wald, f"Wald{NBSP}") + italic("F")
+    return f"{name}({freedom}){EQUALS}{digits.statistic(test.statistic)}, {digits.p_clause(test.p_value)}"

@@ -11,6 +11,7 @@ from reportgen.result.readings import Contrast, Reading
 from reportgen.wording import digits
 from reportgen.wording.differences import amount, difference, f_clause, figures_for, interval
 from reportgen.wording.grammar import capitalised, counted, listed, number_word, singular, when
+from reportgen.wording.standard_errors import why_no_test
 from reportgen.wording.vocabulary import Quantity, Vocabulary
 
 _MOST_LEVELS = 5
@@ -178,6 +179,8 @@ class Interpreter:
             found.append(
                 f"A joint test {verdict} clear differences in {spoken.name} among {levels} ({f_clause(test)})."
             )
+        elif test.has_too_few_clusters and not reading.partner:
+            found.append(f"The joint test of the levels is undefined{why_no_test(test)}.")
         return found
 
     def _curve(self, reading: Reading, subject: Quantity, known: list[Contrast]) -> list[str]:
@@ -235,7 +238,7 @@ class Interpreter:
     def interaction(self, reading: Reading) -> list[str]:
         """Whether a reading varies with its partner."""
         test = reading.interaction_test
-        if not (test and test.is_defined and reading.partner):
+        if not (test and (test.is_defined or test.has_too_few_clusters) and reading.partner):
             return []
         partner = self.words.of(reading.partner).the
         what = "the shape of this curve varies" if reading.shape == "curve" else "this difference varies"
@@ -244,6 +247,8 @@ class Interpreter:
         if reading.also_held:
             held = listed([self.words.of(name).the for name in reading.also_held], 3)
             partner += f" at that setting of {held}"
+        if not test.is_defined:
+            return [f"The test of whether {what} with {partner} is undefined{why_no_test(test)}."]
         if test.is_significant:
             return [f"There is evidence that {what} with {partner} ({f_clause(test)})."]
         return [f"The data do not clearly show that {what} with {partner} ({f_clause(test)})."]

@@ -7,6 +7,7 @@ from reportgen.wording import digits
 from reportgen.wording.differences import f_clause, spans
 from reportgen.wording.digits import NBSP
 from reportgen.wording.grammar import agree, capitalised, counted, listed, number_word, when
+from reportgen.wording.standard_errors import why_no_test
 from reportgen.wording.vocabulary import Outcome, Vocabulary
 
 R_SQUARED = italic("R") + sup("2")
@@ -72,20 +73,22 @@ def _typical_miss(model: Model, words: Vocabulary) -> str:
 
 def overall(model: Model, words: Vocabulary) -> list[str]:
     """The test of all slopes together. A lone category has had its own."""
-    if not model.tests or not model.tests.overall.is_defined or not model.formula.intercept:
+    if not model.tests or not model.formula.intercept:
         return []
     test = model.tests.overall
+    if not test.is_defined:
+        is_told = test.has_too_few_clusters and (len(model.formula.terms) > 1 or not model.design.levels)
+        return when(is_told, [f"The test of the model as a whole is undefined{why_no_test(test)}."])
     if test.df == 1:
         estimate = model.coefficients[model.slopes[0]].estimate
-        statistic = f"{italic('t')}({model.fit.df}){NBSP}={NBSP}{digits.fixed(estimate.statistic, 2)}"
+        statistic = f"{italic('t')}({model.test_df}){NBSP}={NBSP}{digits.fixed(estimate.statistic, 2)}"
         verdict = "statistically significant" if test.is_significant else "not statistically significant"
         clause = f"{statistic}, {digits.p_clause(estimate.p_value)}"
         return [f"The association is {verdict} at the {words.test_level} level ({clause})."]
     if len(model.formula.terms) == 1:
         return []
     verdict = "fits better" if test.is_significant else "does not fit clearly better"
-    robust = when(model.error_kind != "classical", "robust ")
-    return [f"As a whole, the model {verdict} than the mean alone ({robust}{f_clause(test)})."]
+    return [f"As a whole, the model {verdict} than the mean alone ({f_clause(test)})."]
 
 
 def intercept(model: Model, words: Vocabulary) -> list[str]:

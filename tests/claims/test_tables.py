@@ -44,7 +44,7 @@ def test_the_note_under_the_coefficients(model):
     assert_printed(said, {"sigma": fit.sigma, "df": fit.df, "aic": fit.aic, "bic": fit.bic})
     assert bool(said["uncentred"]) != fit.has_intercept
     if fit.terms:
-        assert_f_test(phrases.F_TEST.one(note), fit.classical_test)
+        assert_f_test(phrases.F_TEST.one(note), fit.joint_test(fit.names_in(*fit.terms)))
     for column, levels in fit.levels.items():
         assert phrases.REFERENCE.one(note, column)["level"] == levels[0]
 

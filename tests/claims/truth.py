@@ -84,6 +84,7 @@ class Fit:
         self.ols = sm.WLS(self.y, self.x, self.weights, hasconst=self.has_intercept).fit()
         self.df, self.sigma = int(self.ols.df_resid), np.sqrt(self.ols.scale)
         self.covariance = self._covariance(errors)
+        self.test_df = self.df if isinstance(errors, str) else frame[errors["cluster"]].nunique() - 1
 
     def _columns(self, term, rows):
         factors = []
@@ -122,7 +123,7 @@ class Fit:
     # Estimates
 
     def _combination(self, row):
-        return Estimate(row @ self.ols.params, np.sqrt(row @ self.covariance @ row), self.df, self.confidence)
+        return Estimate(row @ self.ols.params, np.sqrt(row @ self.covariance @ row), self.test_df, self.confidence)
 
     def coefficient(self, name):
         return self._combination(np.eye(len(self.names))[self.names.index(name)])
@@ -148,7 +149,7 @@ class Fit:
         """Its numbers are arrays, with one entry for each of the case's values."""
         rows = self._rows(case)
         errors = np.sqrt(np.sum(rows @ self.covariance * rows, axis=1))
-        return Estimate(rows @ self.ols.params.to_numpy(), errors, self.df, self.confidence)
+        return Estimate(rows @ self.ols.params.to_numpy(), errors, self.test_df, self.confidence)
 
     def new_case_at(self, case):
         mean = self.mean_at(case)
@@ -167,13 +168,15 @@ class Fit:
         chosen = [self.names.index(name) for name in names]
         values = self.ols.params.to_numpy()[chosen]
         wald = values @ np.linalg.solve(self.covariance[np.ix_(chosen, chosen)], values)
-        return FTest(wald / len(chosen), len(chosen), self.df)
+        return FTest(wald / len(chosen), len(chosen), self.test_df)
 
     @property
     def classical_test(self):
         return FTest(self.ols.fvalue, int(self.ols.df_model), self.df)
 
     def nested_test(self, smaller):
+        if self._settings[2] != "classical":
+            return self.joint_test([name for name in self.names if name not in smaller.names])
         f, _, df = self.ols.compare_f_test(smaller.ols)
         return FTest(f, int(df), self.df)
 

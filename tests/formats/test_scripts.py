@@ -1,4 +1,4 @@
-"""The scripts in the code appendix are run, and must give the report's coefficients and errors, name by name."""
+"""The scripts in the code appendix are run, and must give the report's estimates, errors and p-values, name by name."""
 
 import re
 import shutil
@@ -20,6 +20,7 @@ MODELS = [
     "y ~ x1 * group",
     {"formula": "y ~ x1 + log(w)", "weights": "w", "standard_errors": "HC3"},
     {"formula": "y ~ x2 + group", "standard_errors": {"cluster": "firm"}},
+    {"formula": "y ~ x1 + x2", "weights": "w", "standard_errors": {"newey_west": 3}},
 ]
 FILTER = "group != b or x2 > 0"
 
@@ -42,7 +43,7 @@ def in_python(report, folder):
         patch.chdir(folder)
         exec(scripts(report)[0], names)
     fits = [fit for name, fit in names.items() if re.fullmatch(r"model\d+", name)]
-    return [{name: (fit.params[name], fit.bse[name]) for name in fit.params.index} for fit in fits]
+    return [{name: (fit.params[name], fit.bse[name], fit.pvalues[name]) for name in fit.params.index} for fit in fits]
 
 
 def in_r(report, folder):
@@ -51,7 +52,7 @@ def in_r(report, folder):
     keep = """n <- 0
 print <- function(shown) {
   table <- if (is.matrix(shown)) unclass(shown) else coef(shown)
-  write.csv(table[, 1:2, drop = FALSE], paste0(n <<- n + 1, ".out"))
+  write.csv(table[, c(1, 2, 4), drop = FALSE], paste0(n <<- n + 1, ".out"))
 }
 """
     (folder / "script.R").write_text(keep + scripts(report)[1], encoding="utf-8")
@@ -84,7 +85,8 @@ def check(report, folder, reads, renamed=None):
                 for old, new in (renamed or {}).items():
                     name = name.replace(old, new)
                 if coefficient["estimate"] is not None:
-                    ours[common_name(name)] = pytest.approx((coefficient["estimate"], coefficient["std_error"]), 1e-6)
+                    numbers = tuple(coefficient[key] for key in ("estimate", "std_error", "p_value"))
+                    ours[common_name(name)] = pytest.approx(numbers, 1e-6)
             assert len(theirs) == len(table) and theirs == ours, (run.__name__, fitted["formula"])
 
 
@@ -97,6 +99,24 @@ def test_every_format(suffix, tmp_path):
 
 def test_a_dataframe(tmp_path):
     check(reportgen.report(sample(), models=MODELS, filter=FILTER), tmp_path, "DataFrame-rows.csv")
+
+
+def test_the_scripts_print_the_overall_wald_tests(tmp_path, monkeypatch):
+    if not shutil.which("Rscript"):
+        pytest.skip("needs R with lmtest and sandwich")
+    monkeypatch.chdir(tmp_path)
+    sample().to_csv("a.csv", index=False)
+    others = [
+        {"formula": formula, "standard_errors": "HC1"} for formula in ("y ~ 0 + x1 + w", "y ~ x1 + I(2 * x1) + w")
+    ]
+    report = reportgen.report("a.csv", models=[*MODELS[1:], *others])
+    ours = np.array([(one["fit"]["f_statistic"], one["fit"]["f_p_value"]) for one in report.to_dict()["models"]])
+    python, r = scripts(report)
+    exec(python, names := {})
+    fits = [names[f"model{number + 1}"] for number in range(len(ours))]
+    np.testing.assert_allclose([(fit.fvalue, fit.f_pvalue) for fit in fits], ours, 1e-6)
+    printed = subprocess.run(["Rscript", "-"], input=r, capture_output=True, text=True, check=True).stdout
+    np.testing.assert_allclose(np.array(re.findall(r"Wald F (\S+) p (\S+)", printed), dtype=float), ours, 1e-6)
 
 
 def test_a_glob_with_swapped_columns_in_a_spec(write, tmp_path):

@@ -63,6 +63,8 @@ def test_chunk_size(seed, from_file, write, request):
     frame = awkward_frame(seed).sort_values("group")  # so that most chunks lack a level
     data = write(frame.to_csv(index=False)) if from_file else frame
     keys = SPEC | {"validation": {"folds": 5}, "filter": "x1 < 1.5"}
+    lagged = ({"formula": "y ~ x1 + x2 + group", "standard_errors": {"newey_west": lags}} for lags in (3, 70))
+    keys["models"] = [*lagged, *SPEC["models"], "log(I(y + 9)) ~ x1", "sqrt(I(y + 9)) ~ x2"]
     whole = result(data, **keys)
     request.getfixturevalue("small_chunks")
     assert_same(result(data, **keys), whole, ignore=("digits",))

@@ -17,7 +17,7 @@ from reportgen.data.column import Column
 from reportgen.data.dataset import Dataset, Frame
 from reportgen.errors import quoted, refusal
 from reportgen.formula.design import Design
-from reportgen.formula.expression import Name, columns_in, is_condition, transform_of
+from reportgen.formula.expression import Name, columns_in, is_condition, learning_calls, transform_of
 from reportgen.formula.terms import Formula
 from reportgen.regression.diagnostics import in_own_terms
 from reportgen.regression.factor import System
@@ -27,7 +27,6 @@ from reportgen.regression.residuals import ResidualSums, RowMeasures, measure
 from reportgen.result.estimates import Estimate, Test, Verdict
 from reportgen.result.model import Scale
 from reportgen.result.readings import Case
-from reportgen.spec.schema import Clustered
 
 
 @dataclass(frozen=True)
@@ -70,6 +69,18 @@ class Fitted:
         return error_kind(self.plan)
 
     @property
+    def outcome(self) -> tuple[object, ...]:
+        """The response and the weights, which models must share for their sums of squares to be compared."""
+        return self.formula.response, self.units
+
+    @property
+    def units(self) -> tuple[object, ...]:
+        """The weights, and any centre or scale that they or the response have learnt from the model's rows."""
+        weights = self.plan.selection.weights
+        calls = (call for part in (self.formula.response, weights) if part for call in learning_calls(part))
+        return weights, *(self.design.learnt[call] for call in calls)
+
+    @property
     def kept(self) -> Frame:
         """All the rows that are used, or a sample that has their extremes and every level."""
         return self.sample.frame
@@ -110,7 +121,9 @@ class Fitted:
         if (transform := transform_of(response)) and transform.log_base:
             return Scale(transform.log_base, transform.log_offset)
         if not isinstance(response, Name):
-            return Scale(is_probability=is_condition(response))
+            return Scale(
+                is_probability=is_condition(response), is_square_root=bool(transform and transform.is_square_root)
+            )
         moments = self.census.moments[response]
         # Only values that are all at the two ends reach the largest variance for their mean.
         is_binary = (moments.low, moments.high) == (0, 1) and math.isclose(
@@ -122,7 +135,7 @@ class Fitted:
         """Values of the response, with any logarithm undone."""
         if not self.scale.log_base:
             return values
-        return np.asarray(np.exp(np.minimum(values * np.log(self.scale.log_base), 300)) - self.scale.log_offset)
+        return self.scale.antilog(values) - self.scale.log_offset
 
     def judged(self, test: Test) -> Verdict:
         """A test at the report's level."""
@@ -173,22 +186,28 @@ class Fitted:
 
 
 def error_kind(plan: ModelPlan) -> str:
-    """classical, HC0 to HC3, or cluster."""
+    """classical, HC0 to HC3, cluster or newey_west."""
     errors = plan.spec.standard_errors
-    return "cluster" if isinstance(errors, Clustered) else errors
+    if isinstance(errors, str):
+        return errors
+    return "newey_west" if errors.cluster is None else "cluster"
 
 
 def inference_for(fit: Fit, sums: ResidualSums, kind: str, confidence: float) -> Inference:
     """With standard errors of this kind."""
     if kind == "classical":
         return Inference(fit, confidence)
-    return Inference(fit, confidence, sums.meat(kind, fit), sums.blind if kind in ("HC2", "HC3") else None)
+    blind = sums.blind if kind in ("HC2", "HC3") else None
+    return Inference(fit, confidence, sums.meat(kind, fit), blind, len(sums.clusters) if kind == "cluster" else 0)
 
 
 def fit_model(plan: ModelPlan, dataset: Dataset, confidence: float, seed: int) -> Fitted:
     """Takes four passes: the census, the fit, the residuals and the sample."""
     selection = plan.selection
     design, census = take_census(dataset, selection)
+    if selection.lags >= census.n:
+        what = f"`newey_west` asks for {selection.lags:,} lags, but the model has only {census.n:,} rows."
+        raise refusal(what, f"Use far fewer lags than rows, such as {round(census.n**0.25)}.")
     passes = Passes(dataset, selection, design)
     fit = passes.fit()
     sums = passes.residual_sums(fit, error_kind(plan))

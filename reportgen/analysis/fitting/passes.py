@@ -34,18 +34,22 @@ class Passes:
     def encoding(self) -> Encoding:
         return Encoding(self.selection, self.design)
 
-    def _map(self, function: Callable[[System, Frame], T], doing: str, skip_row: int = 0) -> Iterator[T]:
+    def map(self, function: Callable[[System, Frame], T], doing: str, skip_row: int = 0) -> Iterator[T]:
+        """Calls the function on each run of the used rows, in order."""
         on_frame = partial(_on_systems, self.encoding, function, skip_row)
         return (part for parts in self.dataset.map(self.selection.columns, on_frame, doing) for part in parts)
 
+    def factor(self) -> QrFactor:
+        """The QR factor of the used rows."""
+        return QrFactor.merged(self.dataset.map(self.selection.columns, partial(_factor, self.encoding), "Fitting"))
+
     def fit(self) -> Fit:
-        factors = self.dataset.map(self.selection.columns, partial(_factor, self.encoding), "Fitting")
-        fit = solve_or_refuse(QrFactor.merged(factors))
-        return refine(fit, lambda at: reduce(operator.add, self._map(partial(_exact_sums, at), "Refining the fit")))
+        fit = solve_or_refuse(self.factor())
+        return refine(fit, lambda at: reduce(operator.add, self.map(partial(_exact_sums, at), "Refining the fit")))
 
     def residual_sums(self, fit: Fit, kind: str, skip_row: int = 0) -> ResidualSums:
-        function = partial(_residual_sums, fit, kind, self.selection.cluster)
-        return merged(self._map(function, "Examining the residuals", skip_row), fit)
+        function = partial(_residual_sums, fit, kind, self.selection)
+        return merged(self.map(function, "Examining the residuals", skip_row), fit)
 
     def sample(self, n: int, unusual_rows: Array, seed: int) -> Sample:
         """Of the `n` used rows, with the extremes of every number, a few rows of every level, and the unusual rows."""
@@ -85,5 +89,6 @@ def _exact_sums(estimates: Array, system: System, _: Frame) -> ExactSums:
     return exact_sums(estimates, system)
 
 
-def _residual_sums(fit: Fit, kind: str, cluster: str | None, system: System, frame: Frame) -> ResidualSums:
-    return residual_sums(fit, system, frame.rows, kind, frame.values[cluster] if cluster else None)
+def _residual_sums(fit: Fit, kind: str, selection: Selection, system: System, frame: Frame) -> ResidualSums:
+    clusters = frame.values[selection.cluster] if selection.cluster else None
+    return residual_sums(fit, system, frame.rows, kind, clusters, selection.lags)

@@ -8,7 +8,6 @@ from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.analysis.questions.readings import importance, is_grouping, settings_of
 from reportgen.arrays import Array
 from reportgen.formula.expression import Name
-from reportgen.regression.distributions import t_critical
 from reportgen.result.pictures import (
     AddedVariables,
     Band,
@@ -93,7 +92,7 @@ def _curve(fitted: Fitted, reading: Reading) -> CurvePicture:
 
     mean_band = case_band = None
     if not fitted.fit.is_perfect:
-        mean_band = band(t_critical(inference.confidence, fitted.fit.df) * inference.std_errors(rows))
+        mean_band = band(inference.critical_t * inference.std_errors(rows))
         case_band = None if fitted.is_weighted else band(inference.prediction_margins(rows, 1.0))
     is_straight = reading.shape == "step" and not fitted.scale.log_base
     scatter = Series(x, fitted.on_data_scale(y))

@@ -47,6 +47,8 @@ def finish(fitted: Fitted, number: int, dataset: Dataset, spec: Spec, in_full: b
         error_kind=fitted.error_kind,
         cluster=selection.cluster,
         clusters=len(fitted.sums.clusters),
+        lags=selection.lags,
+        test_df=fitted.inference.df,
         scale=fitted.scale,
         predictors={name: _predictor(fitted, name) for name in fitted.typical},
         rows=RowsUsed(
@@ -115,7 +117,7 @@ def _tests(fitted: Fitted) -> ModelTests:
         classical=fitted.judged(Inference(fit, inference.confidence).overall_test),
         anova=tuple(
             AnovaLine(terms[row.term], row.sum_of_squares, row.sum_of_squares / row.test.df, fitted.judged(row.test))
-            for row in anova(fit, positions)
+            for row in anova(inference, positions)
         ),
         residual_mean_square=fit.rss / fit.df if fit.df else math.nan,
         categories=tuple(

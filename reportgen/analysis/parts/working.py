@@ -4,7 +4,6 @@ import numpy as np
 
 from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.arrays import Array
-from reportgen.regression.distributions import t_critical
 from reportgen.regression.fit import Fit
 from reportgen.result.pictures import Coverage, Series
 from reportgen.result.working import NormalEquations, Plane, WorkedLine, Working
@@ -22,7 +21,7 @@ def working(fitted: Fitted) -> Working:
         _line(fitted) if slopes == 1 else None,
         _normal_equations(fitted.fit) if slopes > 1 else None,
         _plane(fitted) if is_plane else None,
-        t_critical(fitted.inference.confidence, fitted.fit.df),
+        fitted.inference.critical_t,
     )
 
 

@@ -20,7 +20,7 @@ from reportgen.formula.binding import bind, bind_formula
 from reportgen.formula.expression import Expression, Name, columns_in
 from reportgen.formula.names import Names, fold
 from reportgen.formula.terms import Formula, parse_formula
-from reportgen.spec.schema import Clustered, ModelSpec, Spec
+from reportgen.spec.schema import DependentErrors, ModelSpec, Spec
 from reportgen.workers import Runner
 
 
@@ -96,8 +96,9 @@ def _parse(model: ModelSpec, names: Names, condition: Expression | None) -> Sele
         weights = parse_expression(model.weights, names) if model.weights else None
     with at("standard_errors"):
         errors = model.standard_errors
-        cluster = names.resolve(errors.cluster) if isinstance(errors, Clustered) else None
-    return Selection(formula, condition, weights, cluster)
+        cluster, lags = (errors.cluster, errors.newey_west) if isinstance(errors, DependentErrors) else (None, None)
+        cluster = None if cluster is None else names.resolve(cluster)
+    return Selection(formula, condition, weights, cluster, lags=lags or 0)
 
 
 def _bind(name: str, model: ModelSpec, draft: Selection, dataset: Dataset, names: Names) -> ModelPlan:

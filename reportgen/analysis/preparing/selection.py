@@ -43,6 +43,7 @@ class Selection:
     filter: Expression | None
     weights: Expression | None
     cluster: str | None
+    lags: int = field(default=0, kw_only=True)  # of Newey-West errors
 
     @cached_property
     def needed(self) -> tuple[str, ...]:

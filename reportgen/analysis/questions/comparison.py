@@ -1,24 +1,18 @@
 """Models against one another: nested F tests, which one to prefer, and their curves together."""
 
-import itertools
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Literal
 
-import numpy as np
-
 from reportgen.analysis.fitting.fitted import Fitted
-from reportgen.analysis.fitting.passes import Passes
 from reportgen.analysis.parts.fit_pictures import curve_along
+from reportgen.analysis.questions.across_scales import measured, prefer_by_error
+from reportgen.analysis.questions.nesting import nested_pairs
 from reportgen.analysis.questions.readings import is_grouping
 from reportgen.data.dataset import Dataset
-from reportgen.formula.expression import Call, Expression
-from reportgen.regression.factor import QrFactor
-from reportgen.regression.fit import solve
-from reportgen.regression.inference import nested_test
-from reportgen.result.comparison import Comparison, Nested, Preference, SharedCurves
+from reportgen.formula.expression import Call
+from reportgen.result.comparison import Comparison, Preference, PreferenceByError, SharedCurves
 from reportgen.result.pictures import Series
 
 _CLEARLY_WORSE = 1.1  # as a ratio of leave-one-out errors
@@ -33,43 +27,25 @@ def compare_models(models: Sequence[Fitted], dataset: Dataset) -> Comparison:
         "rows": {model.census.signature for model in models},
         "weights": {model.plan.selection.weights for model in models},
     }
-    rivals = defaultdict(list)
-    for model in models:
-        if not model.fit.is_perfect:
-            rivals[_outcome(model), model.census.signature].append(model)
     return Comparison(
         tuple(trait for trait, values in traits.items() if len(values) > 1),
-        tuple(_nested(models, dataset)),
-        tuple(_preference(group) for group in rivals.values() if len(group) > 1),
+        tuple(nested_pairs(models, dataset)),
+        _preferences([model for model in models if not model.fit.is_perfect], dataset),
         _shared_curves(models),
     )
 
 
-def _outcome(model: Fitted) -> tuple[Expression, Expression | None]:
-    return model.formula.response, model.plan.selection.weights
-
-
-def _nested(models: Sequence[Fitted], dataset: Dataset) -> Iterator[Nested]:
-    for pair in itertools.pairwise(models):
-        reduced, full = sorted(pair, key=lambda model: model.fit.rank)
-        if _contains(full, reduced):
-            has_fewer_rows = reduced.census.signature != full.census.signature
-            fit = Passes(dataset, full.plan.selection, reduced.design).fit() if has_fewer_rows else reduced.fit
-            gain = (fit.rss - full.fit.rss) / full.fit.tss if fit.intercept == full.fit.intercept else math.nan
-            test = full.judged(nested_test(fit, full.fit))
-            yield Nested(reduced.name, full.name, test, max(gain, 0.0), full.fit.n, has_fewer_rows)
-
-
-def _contains(full: Fitted, reduced: Fitted) -> bool:
-    same_inputs = set(reduced.formula.predictors) <= set(full.formula.predictors)
-    if _outcome(reduced) != _outcome(full) or reduced.fit.rank == full.fit.rank or not same_inputs:
-        return False
-    if set(reduced.design.coefficients) <= set(full.design.coefficients):
-        return True
-    # Otherwise by span: x lies within factor(x), and within center(x) + z.
-    extra = reduced.design.matrix(full.kept.values, len(full.kept))
-    both = solve(QrFactor.of(replace(full.system, x=np.hstack([full.system.x, extra]))))
-    return bool(both.estimated.max() < full.fit.width)
+def _preferences(models: Sequence[Fitted], dataset: Dataset) -> tuple[PreferenceByError | Preference, ...]:
+    """AIC decides where it can. Those that it leaves standing then meet on the data's own scale."""
+    rivals, finalists = defaultdict(list), defaultdict(list)
+    for model in models:
+        rivals[model.outcome, model.census.signature].append(model)
+    by_aic = [_preference(group) for group in rivals.values() if len(group) > 1]
+    beaten = {name for preference in by_aic for name in preference.candidates if name != preference.choice}
+    for model in models:
+        if model.name not in beaten:
+            finalists[measured(model.formula.response), model.units].append(model)
+    return (*filter(None, (prefer_by_error(group, dataset) for group in finalists.values())), *by_aic)
 
 
 def _preference(group: Sequence[Fitted]) -> Preference:

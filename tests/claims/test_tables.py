@@ -5,7 +5,6 @@ from tests.claims.cases import each_model
 from tests.claims.page import only
 from tests.claims.printed import assert_printed
 from tests.claims.reading import assert_f_test
-from tests.claims.truth import FTest
 
 
 @each_model()
@@ -55,7 +54,7 @@ def test_the_analysis_of_variance(model):
     assert table.names == [*fit.terms, "Residuals", "Total"]
     for term in fit.terms:
         squares, df = fit.sequential_squares(term), len(fit.names_in(term))
-        test = FTest(squares / df / fit.sigma**2, df, fit.df)
+        test = fit.sequential_test(term)
         cells = {"df": df, "Sum of squares": squares, "Mean square": squares / df, "F": test.f, "p": test.p}
         assert_printed(table.row(term), cells)
     assert_printed(table.row("Residuals"), {"df": fit.df, "Sum of squares": fit.ols.ssr, "Mean square": fit.sigma**2})

@@ -199,6 +199,12 @@ class Fit:
         )
         return before - after
 
+    def sequential_test(self, term):
+        """That a term adds nothing to those before it, with the model's own kind of errors."""
+        r = np.linalg.qr(self.ols.model.wexog, mode="r")[[self.names.index(name) for name in self.names_in(term)]]
+        values = r @ self.ols.params.to_numpy()
+        return FTest(values @ np.linalg.solve(r @ self.covariance @ r.T, values) / len(r), len(r), self.test_df)
+
     def vif(self, term):
         """The generalised one of Fox and Monette."""
         correlations, own = self.x.drop(columns="Intercept").corr(), self.names_in(term)

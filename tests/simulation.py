@@ -45,7 +45,7 @@ def _influential_row(frame, random):
 def _masked_rows(frame, random):
     """Three far rows together, seven error SDs below the plane."""
     frame = frame.copy()
-    frame.loc[[3, 9, 14], "x1"] = 4 + random.random(3)
+    frame.loc[[3, 9, 14], "x1"] = 4 * (len(frame) / 50) ** 0.5 + random.random(3)
     frame.loc[[3, 9, 14], "y"] = 1 + frame.x1 + frame.x2 - 7 + random.standard_normal(len(frame)) / 2
     return frame
 

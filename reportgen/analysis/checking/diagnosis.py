@@ -34,8 +34,8 @@ def diagnosed(bench: Bench, model: Model, seed: int) -> Model:
     if not fit.is_perfect:
         present: Symptoms = {}
         if fit.df >= _FEWEST_DF:
-            present = bench.symptoms_of(bench.base)
-            found += [*explain(bench, present), *_self_fitted(fitted)]
+            present = bench.present
+            found += [*explain(bench), *_self_fitted(fitted)]
             found += filter(None, [overfitting(bench, model.fit.loo_rmse, model.fit.rmse)])
             found += fragility(model.survival, "spread" in present)
         diagnostics = diagnose(fit, fitted.sums, random.system, random.measures, priority(random.frame.rows, seed))

@@ -6,12 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.analysis.explaining import dependence, symptoms
-from reportgen.analysis.explaining.symptoms import Seen
+from reportgen.analysis.explaining.symptoms import EVIDENCE, Seen
 from reportgen.analysis.explaining.trial import HeldRows, Trial
 from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.data.dataset import Dataset, Frame
 from reportgen.data.glimpse import MOST_ROWS, Glimpse
 from reportgen.formula.expression import evaluate
+from reportgen.formula.terms import Formula
+from reportgen.regression.distributions import t_p_value
 from reportgen.regression.outliers import Geometry
 from reportgen.regression.residuals import measure
 from reportgen.result.causes import InfluentialRows, Symptom, UnusualRows
@@ -105,15 +107,32 @@ class Bench:
         clean = geometry.without(np.flatnonzero(np.isin(numbers, self._odd_numbers)))
         return not clean or bool(symptoms.odd_rows(clean, numbers, _slope_names(self.fitted)))
 
+    @cached_property
+    def present(self) -> Symptoms:
+        """The model's own symptoms."""
+        return self.symptoms_of(self.base)
+
+    def suits_the_odd_rows(self, formula: Formula) -> bool:
+        """Whether the whole fit's odd rows are in line with the sample under another formula."""
+        odd = self.fitted.kept.take(np.isin(self.fitted.kept.rows, self._odd_numbers))
+        if not set(formula.predictors) <= set(odd.values):
+            return False
+        trial = self._trial(Frame.join([odd, self.base.frame])).with_formula(formula)
+        clean = trial.geometry.without(np.arange(len(odd)))
+        return bool(
+            clean and t_p_value(np.abs(clean.scores[: len(odd)]).max(), clean.df) * self.fitted.fit.n > EVIDENCE
+        )
+
     def symptoms_of(self, trial: Trial) -> Symptoms:
         """What a trial's residuals show, the worse first."""
         if not trial.has_scatter:
             return {}
         rows = symptoms.odd_rows(trial.geometry, trial.frame.rows, _slope_names(trial)) if self.is_whole else None
-        bend = symptoms.bend(trial)
+        evidence = symptoms.evidence_needed(trial)
+        bend = symptoms.bend(trial, evidence)
         found: dict[Symptom, Seen | None] = {"rows": rows, "code": symptoms.codes(trial), "bend": bend}
         found |= self._dependence(trial)
-        found |= {"spread": symptoms.spread(trial, bool(bend)), "tails": symptoms.tails(trial)}
+        found |= {"spread": symptoms.spread(trial, bool(bend), evidence), "tails": symptoms.tails(trial, evidence)}
         if self.fitted.scale.is_probability:  # residuals on two lines are neither normal nor a sign of odd rows
             found |= {"rows": None, "tails": None}
         return {kind: seen for kind, seen in found.items() if seen}

@@ -21,6 +21,7 @@ _MOST_COEFFICIENTS = 150  # beyond which no other formula is tried
 _MOST_SHAPES = 6  # the best by BIC, of which all the symptoms are then sought
 _MOST_LEVELS_TO_ADD = 30
 _FEWEST_CLUSTERS = 5
+_MOST_REDUNDANCY = 3.0  # a pattern that also runs within the groups loses less than their means do
 _ROOT_HANDICAP = 3.0  # in BIC: a logarithm is easier to read
 
 
@@ -38,9 +39,11 @@ class Candidate:
 def candidates(bench: Bench, present: Symptoms) -> Iterator[Candidate]:
     """Every explanation worth fitting."""
     may_refit = bench.base.fit.width <= _MOST_COEFFICIENTS
+    is_bent_by_rows = False
     for facts in (seen.facts for seen in present.values()):
         if isinstance(facts, c.InfluentialRows | c.UnusualRows):
-            yield _without_rows(bench, facts.rows)
+            yield (without := _without_rows(bench, facts.rows))
+            is_bent_by_rows = "bend" not in without.left
         elif isinstance(facts, c.CodeAsNumber) and may_refit and facts.distinct <= _MOST_LEVELS_TO_ADD:
             formula = as_categories(bench.base.formula, [facts.column, *facts.others])
             yield from _refit(bench, bench.base.with_formula(formula), ("code",))
@@ -51,7 +54,8 @@ def candidates(bench: Bench, present: Symptoms) -> Iterator[Candidate]:
         elif isinstance(facts, c.UnequalSpread):
             yield _for_spread(bench, present, facts)
     if may_refit and present.keys() & {"bend", "spread", "tails"}:
-        yield from _shapes(bench, present)
+        # A power can reach out to a few far rows, but that is no evidence of a curve.
+        yield from _shapes(bench, _right_sides(bench, present, "bend" in present and not is_bent_by_rows))
 
 
 def _without_rows(bench: Bench, rows: tuple[int, ...]) -> Candidate:
@@ -77,12 +81,17 @@ def _refit(bench: Bench, trial: Trial, aims: tuple[Symptom, ...], cost: float | 
     if trial.fit.df >= 3:
         keys = formula_keys(bench, trial.formula)
         cost = trial.bic - bench.base.bic if cost is None else cost
-        yield Candidate(keys, aims, trial, frozenset(bench.symptoms_of(trial)), cost)
+        after = bench.symptoms_of(trial)
+        left = set(after) | ({"code"} & set(bench.present) if "code" not in aims else set())
+        # An outlier that moves no slope, and that only a closer fit brings to light, is no worse fault.
+        if "rows" in after and isinstance(after["rows"].facts, c.UnusualRows) and "rows" not in bench.present:
+            left.remove("rows")
+        yield Candidate(keys, aims, trial, frozenset(left), cost)
 
 
 def _allowing_for(bench: Bench, present: Symptoms, kind: Symptom, errors: Mapping[str, object]) -> Candidate:
     """Dependent rows are worth fewer, so the evidence for other patterns in the residuals counts for less."""
-    worth = redundancy(present[kind].facts, bench.head.fit.n)
+    worth = min(_MOST_REDUNDANCY, redundancy(present[kind].facts, bench.head.fit.n))
     left = {other for other, seen in present.items() if seen.p_value ** (1 / worth) < symptoms.EVIDENCE}
     return Candidate({"standard_errors": errors}, (kind,), bench.head, frozenset(left - {kind}), 0.0)
 
@@ -122,15 +131,15 @@ def _for_spread(bench: Bench, present: Symptoms, facts: c.UnequalSpread) -> Cand
         weights = np.exp(-2 * (columns @ np.linalg.lstsq(columns, logs, rcond=1e-8)[0] - logs.mean()))
         trial = replace(base, weights=weights * base.system.root_weights**2)
     after = bench.symptoms_of(trial)
-    left = {kind for kind in present if kind != "spread" and (kind in after or kind not in ("rows", "tails"))}
+    left = {kind for kind in present if kind != "spread" and (kind in after or kind not in ("rows", "bend", "tails"))}
     keys = {"standard_errors": "HC3"} if bench.fitted.error_kind == "classical" else {}
     return Candidate(keys, ("spread",), base, frozenset(left), trial.bic - base.bic + 3 * math.log(base.fit.n))
 
 
-def _shapes(bench: Bench, present: Symptoms) -> Iterator[Candidate]:
+def _shapes(bench: Bench, right_sides: list[Formula]) -> Iterator[Candidate]:
     """A log or a root of the response, logs of predictors, powers and an interaction, alone and together."""
     base, scored = bench.base, []
-    for (response, jacobian), formula in itertools.product(_responses(bench), _right_sides(bench, present)):
+    for (response, jacobian), formula in itertools.product(_responses(bench), right_sides):
         if (response, formula.terms) != (base.formula.response, base.formula.terms):
             trial = base.with_formula(rewritten(formula, response))
             if (cost := trial.bic - base.bic + jacobian) < 0:
@@ -154,7 +163,7 @@ def _responses(bench: Bench) -> Iterator[tuple[Expression, float]]:
         yield Call("sqrt", response), float(np.log(4 * floored).sum()) + _ROOT_HANDICAP
 
 
-def _right_sides(bench: Bench, present: Symptoms) -> list[Formula]:
+def _right_sides(bench: Bench, present: Symptoms, may_add_terms: bool) -> list[Formula]:
     base, formula = bench.base, bench.base.formula
     variables, gains = symptoms.squares(base)
     code = present["code"].facts if "code" in present else None
@@ -165,7 +174,7 @@ def _right_sides(bench: Bench, present: Symptoms) -> list[Formula]:
     found += [
         substituted(formula, {v: Call("log", v) for v in some}) for some in (positive[:1], positive[:2], positive)
     ]
-    if "bend" in present and ranked:
+    if may_add_terms and ranked:
         found += [extended(formula, *(power(variable, 2) for variable in ranked[:count])) for count in (1, 2, 3)]
         found.append(extended(formula, power(ranked[0], 2), power(ranked[0], 3)))
         if not base.design.baselines:

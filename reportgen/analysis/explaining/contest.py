@@ -15,22 +15,27 @@ _COST_OF_A_SYMPTOM = 6.0  # in BIC, where that much is strong evidence
 _NOTICEABLE = 0.95  # the residual error without an outlier, as a share of that with it
 
 
-def explain(bench: Bench, present: Symptoms) -> Iterator[Finding]:
+def explain(bench: Bench) -> Iterator[Finding]:
     """One finding for each cause, with its remedy if one works."""
-    if (odd := bench.odd_among_all) and isinstance(odd.facts, c.InfluentialRows | c.UnusualRows):
-        works = not bench.has_more_odd_rows
-        yield _finding(bench, odd.facts, Remedy(dropping(bench, odd.facts.rows), (), None, (), None) if works else None)
-    remaining = list(present)
+    present, odd = bench.present, bench.odd_among_all
+    remaining, taken = list(present), set[tuple[Symptom, ...]]()
     field = sorted(candidates(bench, present), key=lambda one: one.cost + _COST_OF_A_SYMPTOM * len(one.left))
     for candidate in field:
-        if not (kind := _aim(candidate, remaining, present)):
+        if candidate.aims in taken or not (kind := _aim(candidate, remaining, present)):
             continue
         also = tuple(other for other in remaining if other != kind and other not in candidate.left)
+        if odd and "formula" in candidate.keys and bench.suits_the_odd_rows(candidate.trial.formula):
+            also = ("rows", *also)
         remedy = fitted_remedy(bench, candidate.keys, candidate.trial, also) if candidate.keys else None
         if remedy or not candidate.keys:
             yield _finding(bench, present[kind].facts, remedy)
             remaining = [other for other in remaining if other != kind and other not in also]
+            odd = None if "rows" in also else odd
+            taken.add(candidate.aims)
     yield from (_finding(bench, present[kind].facts, None) for kind in remaining)
+    if odd and isinstance(odd.facts, c.InfluentialRows | c.UnusualRows):
+        remedy = None if bench.has_more_odd_rows else Remedy(dropping(bench, odd.facts.rows), (), None, (), None)
+        yield _finding(bench, odd.facts, remedy)
 
 
 def _aim(candidate: Candidate, remaining: list[Symptom], present: Symptoms) -> Symptom | None:

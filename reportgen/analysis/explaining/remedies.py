@@ -10,7 +10,7 @@ from reportgen.analysis.fitting.fitted import Fitted, fit_model
 from reportgen.errors import Refusal
 from reportgen.formula.expression import columns_in
 from reportgen.result.causes import Moved, Remedy, Symptom, Turned
-from reportgen.spec.schema import Clustered, ModelSpec
+from reportgen.spec.schema import DependentErrors, ModelSpec
 
 _MOST_RETESTED = 40  # predictors
 
@@ -35,8 +35,8 @@ def _fit(bench: Bench, trial: Trial, keys: Mapping[str, object]) -> Fitted:
         errors = ModelSpec.model_validate({"formula": spec.formula, **keys}).standard_errors
         spec = spec.model_copy(update={"standard_errors": errors})
     selection = replace(fitted.plan.selection, formula=trial.formula)
-    if isinstance(spec.standard_errors, Clustered) and "standard_errors" in keys:
-        selection = replace(selection, cluster=spec.standard_errors.cluster)
+    if isinstance(spec.standard_errors, DependentErrors) and "standard_errors" in keys:
+        selection = replace(selection, cluster=spec.standard_errors.cluster, lags=spec.standard_errors.newey_west or 0)
     plan = replace(fitted.plan, spec=spec, selection=selection)
     return fit_model(plan, bench.held(trial), fitted.inference.confidence, fitted.sample.seed)
 

@@ -28,7 +28,8 @@ def _sum_of(terms: Sequence[Term]) -> list[str]:
             is_crossed = bool(parts) and parts <= present
             covered |= parts if is_crossed else set()
             texts[term] = (" * " if is_crossed else ":").join(map(_typed, term))
-    return [texts[term] for term in terms if term in texts]
+    place = {term[0]: index for index, term in enumerate(terms) if len(term) == 1}
+    return [texts[term] for term in sorted(texts, key=lambda term: (place.get(term[0], len(terms)), terms.index(term)))]
 
 
 def _typed(variable: Expression) -> str:

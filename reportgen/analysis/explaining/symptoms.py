@@ -18,6 +18,8 @@ from reportgen.regression.outliers import Geometry, movers, outliers
 from reportgen.result import causes as c
 
 EVIDENCE = 0.01
+_HINT = 0.1
+_DECISIVE = 10.0  # in BIC
 _CURVATURE_SHARE = 0.02
 _CODE_SHARE = 0.05
 _SPREAD_RATIO = 1.5
@@ -120,7 +122,18 @@ def _bends(trial: Trial) -> tuple[list[Expression], Array, Array]:
     return variables, *_gains(trial, columns)
 
 
-def bend(trial: Trial) -> Seen | None:
+def evidence_needed(trial: Trial) -> float:
+    """A log that fits decisively better is evidence itself, and a symptom then only has to say how it shows."""
+    y = trial.system.y
+    if not isinstance(trial.formula.response, Name) or y.min() <= 0 or not trial.design.baselines:
+        return EVIDENCE
+    logs = np.log(y)
+    rss = float(np.sum(trial.beyond(logs[:, None]) ** 2))
+    gain = trial.fit.n * math.log(trial.fit.rss / max(rss, 1e-300)) - 2 * logs.sum()
+    return _HINT if gain > _DECISIVE else EVIDENCE
+
+
+def bend(trial: Trial, evidence: float) -> Seen | None:
     """A bend along a predictor or, failing that, along the fitted values."""
     variables, gains, directions = _bends(trial)
     residuals, df = trial.measures.residuals, trial.fit.df - 1
@@ -133,13 +146,13 @@ def bend(trial: Trial) -> Seen | None:
         p_value, size = f_test(gain / (1 - gain) * df, 1, df).p_value * tries, float(residuals @ direction)
         # A funnel makes the F test too eager, so White's standard error must agree.
         error = float(np.linalg.norm(direction * (residuals - size * direction))) * math.sqrt(trial.fit.n / df)
-        if gain >= _CURVATURE_SHARE and p_value < EVIDENCE and t_p_value(size / (error or 1e-300), df) < 2 * EVIDENCE:
+        if gain >= _CURVATURE_SHARE and p_value < evidence and t_p_value(size / (error or 1e-300), df) < 2 * evidence:
             column = columns_in(variables[best])[0] if best < len(variables) else None
             return Seen(c.Curvature(column, gain, size > 0), p_value)
     return None
 
 
-def spread(trial: Trial, has_bend: bool) -> Seen | None:
+def spread(trial: Trial, has_bend: bool, evidence: float) -> Seen | None:
     """Unequal spread along the fitted values or a predictor. It is measured about any bend."""
     if not len(trial.fit.slopes):
         return None
@@ -158,7 +171,7 @@ def spread(trial: Trial, has_bend: bool) -> Seen | None:
         ratio = float(spreads.max() / spreads.min()) if len(spreads) > 1 and spreads.min() > 0 else 1.0
         if ratio < _SPREAD_RATIO:
             continue
-        if (p_value := spread_trend(trial.fit, measures, along) * (len(variables) if name else 1)) < EVIDENCE:
+        if (p_value := spread_trend(trial.fit, measures, along) * (len(variables) if name else 1)) < evidence:
             return Seen(c.UnequalSpread(name, _shape(spreads), ratio), p_value)
     return None
 
@@ -173,13 +186,13 @@ def _shape(spreads: Array) -> Literal["rising", "falling", "U", "uneven"]:
     return "rising" if spreads[-1] > spreads[0] else "falling"
 
 
-def tails(trial: Trial) -> Seen | None:
+def tails(trial: Trial, evidence: float) -> Seen | None:
     """Skew or heavy tails."""
     scaled = trial.measures.residuals[trial.measures.leverage < 1] / trial.fit.sigma
     squared = scaled**2
     skewness, kurtosis = shape_from_moments(np.mean([scaled, squared, squared * scaled, squared**2], axis=1))
     is_skewed = abs(skewness) > _SKEWNESS
-    if (is_skewed or kurtosis > _EXCESS_KURTOSIS) and (p_value := shapiro_francia(scaled)) < EVIDENCE:
+    if (is_skewed or kurtosis > _EXCESS_KURTOSIS) and (p_value := shapiro_francia(scaled)) < evidence:
         return Seen(c.HeavyTails(skewness, kurtosis, is_skewed, trial.fit.df > _MANY_DF), p_value)
     return None
 

@@ -25,7 +25,7 @@ from reportgen.formula.binding import bind, bind_formula
 from reportgen.formula.expression import Expression, Name, columns_in
 from reportgen.formula.names import Names, fold
 from reportgen.formula.terms import Formula, parse_formula
-from reportgen.spec.schema import Clustered, ColumnSpec, ModelSpec, Spec
+from reportgen.spec.schema import ColumnSpec, DependentErrors, ModelSpec, Spec
 from reportgen.workers import Runner
 
 
@@ -130,10 +130,11 @@ def _parse(model: ModelSpec, names: Names, condition: Expression | None) -> Sele
         weights = parse_expression(model.weights, names) if model.weights else None
     with at("standard_errors"):
         errors = model.standard_errors
-        cluster = names.resolve(errors.cluster) if isinstance(errors, Clustered) else None
+        cluster, lags = (errors.cluster, errors.newey_west) if isinstance(errors, DependentErrors) else (None, None)
+        cluster = None if cluster is None else names.resolve(cluster)
     with at("filter"):
         own_filter = parse_condition(model.filter, names) if model.filter else None
-    return Selection(formula, condition, weights, cluster, own_filter)
+    return Selection(formula, condition, weights, cluster, own_filter, lags=lags or 0)
 
 
 def _bind(name: str, model: ModelSpec, draft: Selection, dataset: Dataset, names: Names) -> ModelPlan:

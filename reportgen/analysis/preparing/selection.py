@@ -49,6 +49,7 @@ class Selection:
     cluster: str | None
     own_filter: Expression | None = None  # the model's, where `filter` is the report's
     dropped: Array = field(default_factory=lambda: np.empty(0, dtype=int), compare=False)  # by the model, in order
+    lags: int = 0  # of Newey-West errors
 
     @property
     def has_own_rows(self) -> bool:

@@ -11,10 +11,11 @@ from reportgen.regression.distributions import t_p_value
 from reportgen.regression.fit import Fit
 from reportgen.regression.residuals import RowMeasures
 
-_KEPT_SHARE = 0.75  # of the rows, in least trimmed squares
+_KEPT_SHARE = 0.7  # of the rows, in least trimmed squares
 _CONCENTRATIONS = 4
 _RANDOM_STARTS = 12
 _OUTLIER_EVIDENCE = 0.005  # after Bonferroni's correction
+_MOST_ON_BOTH_SIDES = 3
 _GAP = 1.3  # between the least of the outliers and the largest of the rest
 # For one, two and three rows: the least shift in standard errors, and what chance gives, times √df.
 _SHIFTS = ((1.5, 10.0), (2.0, 13.5), (2.5, 17.5))
@@ -129,6 +130,8 @@ def _is_outlying(clean: Geometry, positions: Array) -> bool:
 def _stand_apart(geometry: Geometry, positions: Array) -> bool:
     if not (clean := geometry.without(positions)) or not _is_outlying(clean, positions):
         return False
+    if len(positions) > _MOST_ON_BOTH_SIDES and np.ptp(np.sign(clean.scores[positions])):
+        return False  # so many are the tails of the distribution
     sizes = np.abs(clean.scores)
     return bool(sizes[positions].min() > _GAP * sizes[clean.is_in].max())
 

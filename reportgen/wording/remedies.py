@@ -12,14 +12,15 @@ from reportgen.wording.digits import significant
 from reportgen.wording.grammar import agree, counted, listed, when
 from reportgen.wording.vocabulary import Vocabulary
 
+_NOTICEABLE = 0.1  # standard errors
 _SYMPTOMS: Mapping[Symptom, str] = {
-    "rows": "the apparent outliers",
-    "code": "the uneven steps",
-    "bend": "the bend",
-    "groups": "the likeness within groups",
-    "time": "the correlation over time",
-    "spread": "the unequal spread",
-    "tails": "the non-normal tails",
+    "rows": "unusual rows",
+    "code": "uneven steps",
+    "bend": "a bend",
+    "groups": "likeness within groups",
+    "time": "correlation over time",
+    "spread": "unequal spread",
+    "tails": "non-normal tails",
 }
 _CLEARED: Mapping[type, str] = {
     c.Curvature: "the bend disappears",
@@ -43,15 +44,20 @@ def remedy_in_words(finding: Finding, model: Model, words: Vocabulary) -> str:
     """Empty for a kind of finding that has no search for a remedy."""
     if not (remedy := finding.remedy):
         return _NOTHING_WORKS.get(type(finding.facts), "")
-    also = listed([_SYMPTOMS[kind] for kind in remedy.also_clears])
+    also = listed([_SYMPTOMS[kind] for kind in remedy.also_clears], word="or")
     if "drop_rows" in remedy.keys:
         them = agree(len(finding.rows), "it", "them")
         sentences = [when(also, f"Without {them} there is no sign of {also}.")]
     elif errors := remedy.keys.get("standard_errors"):
-        sentences = [f"{_errors(errors)} allow for this.", when(also, f"It also accounts for {also}.")]
+        sentences = [
+            f"{_errors(errors)} allow for this.",
+            when(also, f"Once it is allowed for, there is no sign of {also}."),
+        ]
     else:
         cleared = _CLEARED.get(type(finding.facts), "the model predicts better")
-        sentences = [f"With {code(str(remedy.keys['formula']))}, {cleared}{when(also, f', and so too goes {also}')}."]
+        sentences = [
+            f"With {code(str(remedy.keys['formula']))}, {cleared}{when(also, f', and there is no sign of {also}')}."
+        ]
     is_told = isinstance(finding.facts, c.InfluentialRows)
     sentences += [when(not is_told, _moved(remedy)), _verdicts(remedy, model)]
     return " ".join(filter(None, sentences))
@@ -74,7 +80,7 @@ def _moved(remedy: Remedy) -> str:
     what, old, new = "coefficient", before.value, after.value
     if abs(after.value - before.value) < abs(after.std_error - before.std_error):
         what, old, new = "standard error", before.std_error, after.std_error
-    if significant(old) == significant(new):
+    if abs(new - old) < _NOTICEABLE * before.std_error:
         return ""
     return f"The {what} of {code(moved.name)} then goes from {significant(old)} to {significant(new)}{where}."
 

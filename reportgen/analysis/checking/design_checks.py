@@ -15,7 +15,7 @@ from reportgen.result.model import Model
 _HIGH_VIF = 10
 _DROPPED_SHARE = 0.1
 _FEW_CLUSTERS = 30
-_IMPOSSIBLE_SHARE = 0.02
+_IMPOSSIBLE_SHARE = 0.05
 
 
 def check_design(fitted: Fitted, model: Model) -> Iterator[Finding]:
@@ -78,11 +78,13 @@ def _impossible_values(fitted: Fitted) -> Iterator[Finding]:
     moments, observed = fitted.census.moments[response], fitted.at_random.system.y
     if not (isinstance(response, Name) or fitted.scale.is_probability) or moments.low < 0 or fitted.fit.is_perfect:
         return
-    kind: Literal["binary", "share", "count", "amount"] = "amount" if np.any(observed % 1) else "count"
+    kind: Literal["binary", "share", "count", "amount"] = (
+        "amount" if moments.low > 1 or np.any(observed % 1) else "count"
+    )
     if moments.high <= 1:
         kind = "binary" if fitted.scale.is_probability else "share"
     rounding = 1e-9 * moments.high
     count = int(np.sum((values < -rounding) | ((values > 1 + rounding) & (moments.high <= 1))))
     if count or kind == "binary":
-        is_common = count >= max(2, _IMPOSSIBLE_SHARE * len(values))
+        is_common = count >= max(3, _IMPOSSIBLE_SHARE * len(values))
         yield Finding(ImpossibleValues(kind, count, len(values)), "warning" if is_common else "note")

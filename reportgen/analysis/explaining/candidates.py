@@ -82,7 +82,9 @@ def _refit(bench: Bench, trial: Trial, aims: tuple[Symptom, ...], cost: float | 
         keys = formula_keys(bench, trial.formula)
         cost = trial.bic - bench.base.bic if cost is None else cost
         after = bench.symptoms_of(trial)
-        left = set(after) | ({"code"} & set(bench.present) if "code" not in aims else set())
+        left = set(after)
+        if "code" in bench.present and "code" not in aims:
+            left.add("code")  # no other change makes a code a number
         # An outlier that moves no slope, and that only a closer fit brings to light, is no worse fault.
         if "rows" in after and isinstance(after["rows"].facts, c.UnusualRows) and "rows" not in bench.present:
             left.remove("rows")
@@ -145,7 +147,9 @@ def _shapes(bench: Bench, right_sides: list[Formula]) -> Iterator[Candidate]:
             if (cost := trial.bic - base.bic + jacobian) < 0:
                 scored.append((cost, trial))
     for cost, trial in sorted(scored, key=lambda pair: pair[0])[:_MOST_SHAPES]:
-        yield from _refit(bench, trial, ("bend", "spread", "tails"), cost)
+        # Only the response's scale can mend a funnel or skew: other terms would do so by luck.
+        is_rescaled = trial.formula.response != base.formula.response and trial.fit.width == base.fit.width
+        yield from _refit(bench, trial, ("bend", "spread", "tails") if is_rescaled else ("bend",), cost)
 
 
 def _responses(bench: Bench) -> Iterator[tuple[Expression, float]]:

@@ -18,10 +18,11 @@ _NOTICEABLE = 0.95  # the residual error without an outlier, as a share of that 
 def explain(bench: Bench) -> Iterator[Finding]:
     """One finding for each cause, with its remedy if one works."""
     present, odd = bench.present, bench.odd_among_all
-    remaining, taken = list(present), set[tuple[Symptom, ...]]()
+    remaining, has_shape = list(present), False
     field = sorted(candidates(bench, present), key=lambda one: one.cost + _COST_OF_A_SYMPTOM * len(one.left))
     for candidate in field:
-        if candidate.aims in taken or not (kind := _aim(candidate, remaining, present)):
+        is_shape = "bend" in candidate.aims
+        if (is_shape and has_shape) or not (kind := _aim(candidate, remaining, present)):
             continue
         also = tuple(other for other in remaining if other != kind and other not in candidate.left)
         if odd and "formula" in candidate.keys and bench.suits_the_odd_rows(candidate.trial.formula):
@@ -31,7 +32,10 @@ def explain(bench: Bench) -> Iterator[Finding]:
             yield _finding(bench, present[kind].facts, remedy)
             remaining = [other for other in remaining if other != kind and other not in also]
             odd = None if "rows" in also else odd
-            taken.add(candidate.aims)
+            has_shape |= is_shape
+    for candidate in field if "rows" in remaining else ():
+        if candidate.aims == ("rows",):  # no remedy, as other rows then stand out, but still the cause
+            remaining = [kind for kind in remaining if kind in candidate.left or kind == "rows"]
     yield from (_finding(bench, present[kind].facts, None) for kind in remaining)
     if odd and isinstance(odd.facts, c.InfluentialRows | c.UnusualRows):
         remedy = None if bench.has_more_odd_rows else Remedy(dropping(bench, odd.facts.rows), (), None, (), None)

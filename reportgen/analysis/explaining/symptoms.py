@@ -28,7 +28,7 @@ _EXCESS_KURTOSIS = 1.0
 _MANY_DF = 50
 _MOST_EXAMINED = 30  # predictors
 _MOST_CODES = 12
-_MOST_ODD_ROWS = 8
+_MOST_ODD_ROWS = 12
 _WORDS_FOR_A_UNIT = "id|store|site|block|batch|plot|subject|patient|participant|cluster"
 _WORDS_FOR_A_CODE = (
     "code|type|kind|group|region|origin|category|district|zone|race|ethnicity|brand|colou?r|marital|occupation"
@@ -78,8 +78,11 @@ def measured(trial: Trial) -> list[Expression]:
 
 def odd_rows(geometry: Geometry, numbers: Array, slope_names: list[str]) -> Seen | None:
     """The few rows that stand apart or, failing that, move a slope."""
-    positions = outliers(geometry, min(_MOST_ODD_ROWS, max(1, geometry.df // 6)))
+    most_rows = min(_MOST_ODD_ROWS, max(1, geometry.df // 3))
+    positions = outliers(geometry, most_rows)
     are_outliers = bool(len(positions))
+    if are_outliers and (rest := geometry.without(positions)) and len(positions) < most_rows:
+        positions = np.append(positions, outliers(rest, min(2, most_rows - len(positions))))  # those that they hid
     positions = np.sort(positions if are_outliers else movers(geometry))
     if not len(positions) or not (clean := geometry.without(positions)):
         return None

@@ -48,7 +48,7 @@ class Predictor:
     high: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RowsUsed:
     """The columns that a model needs, and the rows that it leaves out."""
 
@@ -57,6 +57,9 @@ class RowsUsed:
     missing_by_column: Mapping[str, int]  # the most first
     weightless: int
     in_memory: Coverage  # for pictures and for a few checks
+    dropped: Array  # by the model's own `drop_rows`, in order
+    filter: Expression | None  # the model's own
+    filtered_out: int
 
 
 @dataclass(frozen=True)
@@ -132,6 +135,7 @@ class Model:
     lags: int  # of Newey-West errors
     test_df: int  # of t tests and intervals: the residual degrees of freedom, or one less than the clusters
     scale: Scale
+    confidence: float
     predictors: Mapping[str, Predictor]
     rows: RowsUsed
     coefficients: tuple[Coefficient, ...]
@@ -153,6 +157,11 @@ class Model:
     @property
     def formula(self) -> Formula:
         return self.design.formula
+
+    @property
+    def rows_in_findings(self) -> tuple[int, ...]:
+        """The numbers of the rows that findings are about, those of the most serious first."""
+        return tuple(dict.fromkeys(row for finding in self.findings for row in finding.rows))
 
     @property
     def estimated(self) -> list[int]:

@@ -25,9 +25,10 @@ _LOSSES = {
 def methods(context: Context) -> list[Section]:
     """What was assumed, why another program may print other numbers, and what made the report."""
     descent, checksum = _lead_descent(context), context.result.data.checksum
+    levels = listed(list(dict.fromkeys(map(context.words.level, context.models))))
     text = joined(
         "Coefficients are fitted by least squares through a QR factorisation.",
-        f"Tests are two-sided and, like the {context.words.level} intervals, use the {italic('t')} distribution.",
+        f"Tests are two-sided and, like the {levels} intervals, use the {italic('t')} distribution.",
         *error_methods(context.models),
         "No adjustment is made for testing many coefficients.",
         _convergence(descent) if descent else "",

@@ -70,6 +70,17 @@ def test_models_on_different_rows_meet_on_their_common_ones():
     assert "fitted to the 31 rows that both use" in prose(report)
 
 
+def test_models_that_choose_their_own_rows():
+    frame, small = trunks(), "volume ~ girth"
+    models = [{"formula": small, "drop_rows": [1, 2]}, {"formula": LINEAR, "filter": "w > 1.5"}]
+    found, common = result(frame, models=models), frame[2:].query("w > 1.5")
+    errors = [one["loo_rmse"] for one in found["prediction_errors"][0]["models"]]
+    assert errors == pytest.approx([true_error(common, formula) for formula in (LINEAR, small)])
+    (nested,) = found["comparisons"]
+    assert nested["n"] == len(common)
+    assert nested["p_value"] == pytest.approx(smf.ols(LINEAR, common).fit().pvalues["height"])
+
+
 def test_a_row_that_one_model_cannot_predict_counts_for_none():
     frame = trunks().assign(kind=["odd"] + ["usual"] * 39)
     report = reportgen.report(frame, f"{LINEAR} + kind", LOGS)

@@ -138,7 +138,7 @@ class Fitted:
         return self.scale.antilog(values) - self.scale.log_offset
 
     def judged(self, test: Test) -> Verdict:
-        """A test at the report's level."""
+        """A test at the model's level."""
         return judged(test, self.inference.confidence)
 
     def distinct_values(self, column: str, most: int) -> Array | None:

@@ -11,6 +11,7 @@ from reportgen.data.column import Column
 from reportgen.data.dataset import Dataset
 from reportgen.data.layout import Hints
 from reportgen.data.loading import column_specs, load
+from reportgen.data.row_names import RowFinder, name_column
 from reportgen.data.rows import RowChoices
 from reportgen.data.source import Source, read_table
 from reportgen.data.table import RawTable
@@ -42,6 +43,7 @@ class Plan:
     source: Source
     table: RawTable  # without its pieces
     dataset: Dataset
+    finder: RowFinder
     filter: Expression | None
     models: tuple[ModelPlan, ...]
     single_predictors: tuple[Expression, ...]  # for each_predictor
@@ -59,6 +61,8 @@ def make_plan(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Plan
     condition, drafts = None, []
     with problems.at():
         specs = column_specs(source, table, spec.columns)
+    with problems.at("row_names"):
+        finder = RowFinder(table, runner, name_column(table, spec.row_names))
     with problems.at("filter"):
         condition = parse_condition(spec.filter, names) if spec.filter else None
     for index, model in enumerate(spec.models):
@@ -69,9 +73,11 @@ def make_plan(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Plan
     named = {name for draft in drafts for name in draft.columns} | set(columns_in(condition))
     explores = spec.each_predictor and len(_single_predictors(drafts)) < 2
     reads_all = explores or any(draft.formula.has_dot for draft in drafts)
-    wanted = {name: specs[name] for name in table.names if name in named or (reads_all and name not in table.partial)}
-    choices = RowChoices(spec.drop_rows, spec.keep_rows, spec.filter or "")
-    dataset = load(table, wanted, choices, runner, source.name)
+    unread = {*table.partial, finder.column}
+    wanted = {name: specs[name] for name in table.names if name in named or (reads_all and name not in unread)}
+    with at("drop_rows"):
+        choices = RowChoices(finder.by_number(spec.drop_rows), spec.keep_rows, spec.filter or "")
+    dataset = _without_names_in_dot(load(table, wanted, choices, runner, source.name), finder.column)
     with at("filter"):
         condition = _bound(condition, dataset)
     models: list[ModelPlan] = []
@@ -80,14 +86,26 @@ def make_plan(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Plan
             name = model.name or f"Model {index + 1}"
             if any(name == earlier.name for earlier in models):
                 raise refusal(f"Two models are called {quoted(name)}.", "Give each its own name.")
-            models.append(_bind(name, model, replace(draft, filter=condition), dataset, names))
+            with at("filter"):
+                own_filter = _bound(draft.own_filter, dataset)
+            with at("drop_rows"):
+                dropped = finder.observations(model.drop_rows, dataset)
+            chosen = replace(draft, filter=condition, own_filter=own_filter, dropped=dropped)
+            models.append(_bind(name, model, chosen, dataset, names))
     problems.raise_any()
 
     singles = _single_predictors([model.selection for model in models]) if spec.each_predictor else ()
     if explores:
         usable = [name for name in _dot_columns(models[0].selection, dataset) if not dataset.columns[name].problem]
         singles = tuple(Name(name) for name in usable if name not in columns_in(models[0].selection.formula.response))
-    return Plan(spec, source, replace(table, pieces=()), dataset, condition, tuple(models), singles)
+    return Plan(spec, source, replace(table, pieces=()), dataset, finder, condition, tuple(models), singles)
+
+
+def _without_names_in_dot(dataset: Dataset, name: str | None) -> Dataset:
+    """The rows' names are read if a filter or a model needs them, and even then `.` must leave them out."""
+    if name is None or name not in dataset.columns:
+        return dataset
+    return replace(dataset, columns={**dataset.columns, name: replace(dataset.columns[name], unusable="row names")})
 
 
 def _parse(model: ModelSpec, names: Names, condition: Expression | None) -> Selection:
@@ -98,7 +116,9 @@ def _parse(model: ModelSpec, names: Names, condition: Expression | None) -> Sele
         errors = model.standard_errors
         cluster, lags = (errors.cluster, errors.newey_west) if isinstance(errors, DependentErrors) else (None, None)
         cluster = None if cluster is None else names.resolve(cluster)
-    return Selection(formula, condition, weights, cluster, lags=lags or 0)
+    with at("filter"):
+        own_filter = parse_condition(model.filter, names) if model.filter else None
+    return Selection(formula, condition, weights, cluster, own_filter, lags=lags or 0)
 
 
 def _bind(name: str, model: ModelSpec, draft: Selection, dataset: Dataset, names: Names) -> ModelPlan:

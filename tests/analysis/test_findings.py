@@ -65,12 +65,12 @@ def test_durbin_watson_warns_only_where_the_order_means_something():
     assert "serial_correlation" not in warnings_for(frame, "y ~ x1")
 
 
-def test_a_model_is_preferred_only_among_those_that_can_be_compared():
+def test_aic_decides_only_among_models_that_it_can_compare():
     assert "Model 2 is the one to prefer" in prose(reportgen.report("housing", "price ~ age", "price ~ lstat"))
     said = prose(reportgen.report("housing", "price ~ age", "log(price) ~ lstat"))
-    assert "to prefer" not in said and "differ in their responses" in said
+    assert "its AIC" not in said and "differ in their responses" in said and "on the scale of" in said
     said = prose(reportgen.report("penguins", "body_mass_g ~ species", "body_mass_g ~ species + sex"))
-    assert "to prefer" not in said and "On the 333 rows that both have" in said
+    assert "its AIC" not in said and "On the 333 rows that both have" in said
 
 
 def test_a_model_that_wins_on_aic_through_one_row_is_not_preferred():

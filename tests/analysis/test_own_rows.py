@@ -33,12 +33,12 @@ def test_the_report_and_the_rows_file_say_which(tmp_path):
     assert rows.dropna().index.tolist() == used.index.tolist()
 
 
-def test_models_on_different_rows_are_not_nested():
+def test_models_on_different_rows_are_tested_on_their_common_ones():
     def nested(first, second):
         return result(FRAME, models=[{"formula": "y ~ x1", **first}, {"formula": "y ~ x1 + x2", **second}])
 
-    assert not nested({"drop_rows": 4}, {})["comparisons"]
-    assert not nested({}, {"filter": "x2 > 0"})["comparisons"]
+    assert nested({"drop_rows": 4}, {})["comparisons"][0]["n"] == 119
+    assert nested({}, {"filter": "x2 > 0"})["comparisons"][0]["n"] == (FRAME.x2 > 0).sum()
     assert nested({"drop_rows": 4}, {"drop_rows": 4})["comparisons"][0]["n"] == 119
 
 

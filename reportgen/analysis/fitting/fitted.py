@@ -131,10 +131,6 @@ class Fitted:
         )
         return Scale(is_probability=is_binary and not self.columns[response.column].unit, can_be_logged=moments.low > 0)
 
-    def shares_rows_with(self, other: "Fitted") -> bool:
-        """Whether the two have the same rows, but for any that lack a value."""
-        return self.census.signature == other.census.signature or self.plan.selection.chooses_like(other.plan.selection)
-
     def on_data_scale(self, values: Array) -> Array:
         """Values of the response, with any logarithm undone."""
         if not self.scale.log_base:

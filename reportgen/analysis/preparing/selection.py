@@ -56,10 +56,6 @@ class Selection:
         """Whether the model itself asks for rows to be left out."""
         return bool(self.own_filter or len(self.dropped))
 
-    def chooses_like(self, other: "Selection") -> bool:
-        """Whether two models ask for the same rows, whatever values those lack."""
-        return self.own_filter == other.own_filter and np.array_equal(self.dropped, other.dropped)
-
     @cached_property
     def needed(self) -> tuple[str, ...]:
         """The columns in which a missing value drops the row."""

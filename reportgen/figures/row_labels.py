@@ -1,6 +1,8 @@
-"""Writes rows' names beside their points, where they cover no other name and the fewest points."""
+"""Writes rows' names beside their points, where they cover no other name and the fewest points and lines."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from operator import attrgetter, itemgetter
 
 import numpy as np
 
@@ -8,16 +10,29 @@ from reportgen.arrays import Array
 from reportgen.figures.style import BLACK, LEGEND_OUTSIDE, Axes, shortened, text_width
 from reportgen.result.pictures import Series
 
-Tags = Mapping[int, str]  # what to write, by row number; the first get the best places
+Tags = Mapping[int, str]  # what to write, by row number
 NO_TAGS: Tags = {}
 
 _FONT_SIZE = 7
+_ROOM = 0.15  # of the height
 # In points
 _HEIGHT = 8.0
 _RING = 3.0  # a radius
-_GAPS = (4.0, 11.0, 19.0, 28.0)  # from a point to its label; all but the first are bridged by a line
+_GAPS = (4.0, 11.0, 19.0, 28.0, 38.0)  # from a point to its label; all but the first are bridged by a line
 _MARGINS, _LEGEND = (47.0, 33.0), 104.0  # about what the frame will take
 _DIRECTIONS = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
+_COST_OF_CROSSING, _COST_OF_NO_LABEL = 3.0, 20.0
+
+
+@dataclass(frozen=True)
+class _Spot:
+    """A place for a label."""
+
+    gap: float
+    direction: Array
+    box: Array  # its lower left and its upper right corner
+    path: Array  # steps from the point to it
+    cost: float  # grows with the gap, and with what it covers
 
 
 def label_rows(axes: Axes, clouds: Sequence[Series | None], tags: Tags) -> None:
@@ -30,18 +45,47 @@ def label_rows(axes: Axes, clouds: Sequence[Series | None], tags: Tags) -> None:
     found = {row: int((rows == row).argmax()) for row in tags if row in rows}
     if not found:
         return
-    size, limits = _inner_size(axes), np.array([axes.get_xlim(), axes.get_ylim()])
-    places, named = (values - limits[:, 0]) / (limits[:, 1] - limits[:, 0]) * size, list(found.values())
+    size, named = _inner_size(axes), list(found.values())
+    if len(named) > 1:
+        _make_room(axes, values[named, 1])
+    limits = np.array([axes.get_xlim(), axes.get_ylim()])
+    places = (values - limits[:, 0]) / (limits[:, 1] - limits[:, 0]) * size
     axes.plot(*values[named].T, "o", ms=2 * _RING, mfc="none", mec=BLACK, mew=0.5, clip_on=False, zorder=4)
-    taken = [np.array([place - _RING, place + _RING]) for place in places[named]]
-    for row, position in found.items():
-        text = shortened(tags[row], min(1.6, 0.8 * size[0] / 72))
-        extent = np.array([text_width(text) * 72 * _FONT_SIZE / 8 + 1, _HEIGHT])
-        free = [option for option in _options(places[position], extent) if _is_free(option[2], size, taken)]
-        if free:
-            gap, direction, box = min(free, key=lambda option: _cost(option[0], option[2], places))
-            taken.append(box)
-            _write(axes, text, values[position], gap, direction)
+    lines, options = _along_lines(axes) * size, {}
+    texts = {position: shortened(tags[row], min(1.6, 0.8 * size[0] / 72)) for row, position in found.items()}
+    for position, text in texts.items():
+        options[position] = sorted(
+            _spots(text, places[position], size, places, lines, places[named]), key=attrgetter("cost")
+        )
+    rings = [np.array([place - _RING, place + _RING]) for place in places[named]]
+    # The first label may take the only good spot of a later one, so each gets a turn at going first.
+    layouts = (_layout(named[start:] + named[:start], options, rings) for start in range(len(named)))
+    for position, spot in min(layouts, key=itemgetter(0))[1].items():
+        _write(axes, texts[position], values[position], spot.gap, spot.direction)
+
+
+def _layout(
+    order: Sequence[int], options: Mapping[int, Sequence[_Spot]], rings: Sequence[Array]
+) -> tuple[float, dict[int, _Spot]]:
+    """Each label in turn takes the best spot that is free. Returns the cost of them all, and the spots."""
+    taken, chosen, cost = list(rings), {}, 0.0
+    for position in order:
+        free = [spot for spot in options[position] if not _overlaps(spot.box, taken)]
+        clear = next((spot for spot in free if not _crosses(spot.path, taken)), None)
+        if not free:
+            cost += _COST_OF_NO_LABEL
+            continue
+        chosen[position] = spot = clear or free[0]
+        cost += spot.cost + (0 if clear else _COST_OF_CROSSING)
+        taken += [spot.box, *(np.array([step, step]) for step in spot.path[2::3] if spot.gap > _GAPS[0])]
+    return cost, chosen
+
+
+def _make_room(axes: Axes, heights: Array) -> None:
+    """For a label above the highest of these points, and below the lowest."""
+    bottom, top = axes.get_ylim()
+    room = _ROOM * (top - bottom)
+    axes.set_ylim(min(bottom, heights.min() - room), max(top, heights.max() + room))
 
 
 def _inner_size(axes: Axes) -> Array:
@@ -49,22 +93,44 @@ def _inner_size(axes: Axes) -> Array:
     return np.asarray(size - (_LEGEND * (axes.get_gid() == LEGEND_OUTSIDE), 0))
 
 
-def _options(place: Array, extent: Array) -> Iterator[tuple[float, Array, Array]]:
-    """Each gap and direction, with the lower left and the upper right corner of a label there."""
+def _along_lines(axes: Axes) -> Array:
+    """Places on every line that is drawn, as shares of the axes' width and height."""
+    found = [np.empty((0, 2))]
+    for line in axes.get_lines():
+        if line.get_linestyle() != "None":
+            vertices = (line.get_transform() - axes.transAxes).transform(line.get_xydata())
+            steps = np.linspace(0, len(vertices) - 1, 200)
+            found.append(np.column_stack([np.interp(steps, np.arange(len(vertices)), along) for along in vertices.T]))
+    return np.vstack(found)
+
+
+def _spots(text: str, place: Array, size: Array, places: Array, lines: Array, named: Array) -> Iterator[_Spot]:
+    """Those around a point that are within the axes."""
+    half = np.array([text_width(text) * 72 * _FONT_SIZE / 8 + 1, _HEIGHT]) / 2
+    places = places[(np.abs(places - place) < _GAPS[-1] + 2 * half + _RING).all(axis=1)]
     for gap in _GAPS:
         for direction in np.array(_DIRECTIONS):
-            centre = place + direction * (gap + extent / 2)
-            yield gap, direction, np.array([centre - extent / 2, centre + extent / 2])
+            centre = place + direction * (gap + half)
+            box = np.array([centre - half, centre + half])
+            if (box[0] >= 0).all() and (box[1] <= size + 3).all():
+                cost = np.log1p(_within(places, box, 1.5).sum()) + 0.5 * _within(lines, box).any() + gap / 30
+                # With no line of its own, a label beside two rings could be either's.
+                cost += _COST_OF_CROSSING * (gap == _GAPS[0] and _within(named, box, gap + 3).sum() > 1)
+                yield _Spot(gap, direction, box, place + np.linspace(0, gap, 12)[:, None] * direction, float(cost))
 
 
-def _is_free(box: Array, size: Array, taken: Sequence[Array]) -> bool:
-    is_inside = (box[0] >= 1).all() and (box[1] <= size + 3).all()
-    return bool(is_inside) and not any((box[0] < other[1]).all() and (other[0] < box[1]).all() for other in taken)
+def _within(marks: Array, box: Array, margin: float = 0) -> Array:
+    return np.asarray(((marks > box[0] - margin) & (marks < box[1] + margin)).all(axis=1))
 
 
-def _cost(gap: float, box: Array, places: Array) -> float:
-    covered = ((places > box[0] - 1.5) & (places < box[1] + 1.5)).all(axis=1).sum()
-    return float(np.log1p(covered) + gap / 30)
+def _overlaps(box: Array, taken: Sequence[Array]) -> bool:
+    others = np.array(taken)
+    return bool(((box[0] < others[:, 1]) & (others[:, 0] < box[1])).all(axis=1).any())
+
+
+def _crosses(path: Array, taken: Sequence[Array]) -> bool:
+    """Whether the line from a point to its label would pass through another label, or another point's ring."""
+    return any(steps.any() and not steps[0] for steps in (_within(path, box) for box in taken))
 
 
 def _write(axes: Axes, text: str, point: Array, gap: float, direction: Array) -> None:

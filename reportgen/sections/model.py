@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from reportgen.document import Block, Items, Paragraph, Section, bold, code, once, plain, reference
+from reportgen.formula.expression import spell
 from reportgen.result.findings import Flipped
 from reportgen.result.model import Model
 from reportgen.result.readings import Reading
@@ -17,6 +18,7 @@ from reportgen.wording.findings import message
 from reportgen.wording.grammar import when
 from reportgen.wording.interpretation import Interpreter
 from reportgen.wording.message import Message
+from reportgen.wording.rows import dropped
 
 _MOST_FLIPS = 2
 _MOST_BRIEF_READINGS = 3
@@ -60,7 +62,10 @@ def _title(model: Model, context: Context) -> str:
     on = f"{len(predictors)} predictors" if len(predictors) > 2 else " and ".join(predictors) or "its mean"
     if model.spec.name or len(response + on) >= _LONGEST_TITLE:
         return model.name
-    return f"{model.name}: {response} on {on}"
+    title = f"{model.name}: {response} on {on}"
+    own = [f"where {spell(model.rows.filter)}"] if model.rows.filter else []
+    own += [f"without {dropped(model.rows.dropped, context.words)}"] if len(model.rows.dropped) else []
+    return ", ".join([title, *own]) if len("".join(own)) < _LONGEST_TITLE else f"{title}, on some of the rows"
 
 
 def interpretation(model: Model, context: Context) -> list[Block]:

@@ -181,7 +181,7 @@ def test_rows_are_dropped_by_number_range_and_name_and_keep_their_numbers(write)
 
 @pytest.mark.parametrize(
     ("keys", "words"),
-    [({"drop_rows": 6}, "1 to 5"), ({"keep_rows": "Malta"}, "malta"), ({"drop_rows": 2, "keep_rows": "1-3"}, "Row 2")],
+    [({"drop_rows": 6}, "1 to 5"), ({"keep_rows": "Malta"}, "Malta"), ({"drop_rows": 2, "keep_rows": "1-3"}, "Row 2")],
 )
 def test_a_row_that_cannot_be_meant(write, keys, words):
     assert words in refusal(write(FIVE), "y ~ x", **keys)

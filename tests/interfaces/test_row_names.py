@@ -109,6 +109,7 @@ def test_a_model_drops_a_row_by_name(small_chunks):
         report = reportgen.report(frame, models=[own], **keys)
         assert column(report.to_dict()["models"][0]) == pytest.approx(truth)
         assert f"leaving out {said} by choice" in prose(report)
+        assert f"Model 1: y on x1, without {said}" in prose(report)
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,9 @@ def residual_pictures(fitted: Fitted, in_full: bool) -> ResidualPictures | None:
     standardised = measures.standardised(fit)
     spreads, cooks = np.sqrt(np.abs(standardised)), np.nan_to_num(unusual.cooks_distance(fit))
     rows, pinned = measures.rows, fitted.measures.take(points.positions[~has_residual])
-    influential = [int(unusual.rows[index]) for index in np.argsort(-cooks)[:_NAMED_ROWS] if cooks[index]]
+    influential = [
+        int(unusual.rows[index]) for index in np.argsort(-cooks)[: _NAMED_ROWS if in_full else 1] if cooks[index]
+    ]
     # A trend follows only the random points, as those that were added for being extreme would bend it.
     return ResidualPictures(
         residuals=Series(measures.fitted, measures.residuals, rows),

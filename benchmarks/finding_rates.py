@@ -1,17 +1,26 @@
-"""How often sound data get a warning, and how often a planted problem is found. Prints a Markdown table."""
+"""How often sound data get a warning, and how often a planted fault is found. Prints a Markdown table."""
 
-from tests.simulation import PLANTED, detection_rate, false_warning_rate
+from collections.abc import Callable
+from functools import partial
 
-RUNS = {50: 500, 500: 500, 50_000: 100}
+from tests.simulation import CAUSES, PLANTED, detection_rate, false_warning_rate, lead_rate
+
+SOUND_RUNS = {20: 400, 50: 400, 500: 200, 50_000: 30}
+PLANTED_RUNS = {50: 100, 500: 40, 50_000: 8}
+
+
+def line(title: str, rate: Callable[[int, int], float], runs: dict[int, int]) -> None:
+    cells = [f"{rate(rows, runs[rows]):.0%}" if rows in runs else "" for rows in SOUND_RUNS]
+    print(f"| {title} | {' | '.join(cells)} |", flush=True)
 
 
 def main() -> None:
-    print("| Data | " + " | ".join(f"{rows:,} rows" for rows in RUNS) + " |\n|---|" + "--:|" * len(RUNS))
-    rates = [f"{false_warning_rate(rows, runs):.0%}" for rows, runs in RUNS.items()]
-    print("| Every assumption holds; any warning counts | " + " | ".join(rates) + " |", flush=True)
-    for problem, (plant, _) in PLANTED.items():
-        rates = [f"{detection_rate(problem, rows, runs):.0%}" for rows, runs in RUNS.items()]
-        print(f"| **{problem.capitalize()}.** {plant.__doc__} | " + " | ".join(rates) + " |", flush=True)
+    print("| Data | " + " | ".join(f"{rows:,} rows" for rows in SOUND_RUNS) + " |\n|---|" + "--:|" * len(SOUND_RUNS))
+    line("Every assumption holds; any warning counts", false_warning_rate, SOUND_RUNS)
+    for name, (plant, *_) in CAUSES.items():
+        line(f"**{name.capitalize()}.** {plant.__doc__}", partial(lead_rate, name), PLANTED_RUNS)
+    for name, (plant, _) in PLANTED.items():
+        line(f"{name.capitalize()}, in any place. {plant.__doc__}", partial(detection_rate, name), PLANTED_RUNS)
 
 
 if __name__ == "__main__":

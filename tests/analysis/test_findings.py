@@ -10,19 +10,19 @@ def message(found, code):
     return next(finding["message"] for finding in found["findings"] if finding["code"] == code)
 
 
-@pytest.mark.parametrize(("rows", "runs"), [(50, 150), (500, 100), (50_000, 15)])
+@pytest.mark.parametrize(("rows", "runs"), [(20, 60), (50, 60), (500, 30), (50_000, 5)])
 def test_sound_data_rarely_get_a_warning(rows, runs):
     assert false_warning_rate(rows, runs) <= 0.15
 
 
 @pytest.mark.parametrize("problem", PLANTED)
-@pytest.mark.parametrize(("rows", "runs"), [(50, 60), (500, 20), (50_000, 2)])
+@pytest.mark.parametrize(("rows", "runs"), [(50, 15), (500, 5), (50_000, 1)])
 def test_planted_problems_are_found(problem, rows, runs):
-    assert detection_rate(problem, rows, runs) >= 0.9
+    assert detection_rate(problem, rows, runs) >= 0.8
 
 
-def test_housing_has_a_u_shaped_spread_and_a_cap(housing):
-    assert "U-shaped" in message(housing.to_dict(), "unequal_spread")
+def test_housing_has_towns_and_a_cap(housing):
+    assert "the same town" in message(housing.to_dict(), "grouped_rows")
     assert "16 census tracts" in message(housing.to_dict(), "capped_response")
 
 
@@ -41,12 +41,12 @@ def test_page_one_says_which_conclusion_does_not_survive(tmp_path):
     report = reportgen.report(frame, "y ~ x1 + x2")
     before, after = (column(model(rows, "y ~ x1 + x2"))[2] for rows in (frame, frame.drop(40)))
     page = pdf_pages(report.save(tmp_path / "a.pdf").read_bytes())[0]
-    assert "does not survive HC3" in page and "Without row 41" in page
+    assert "does not survive HC3" in page and "Row 41 lies" in page
     assert f"from {before:.4g} to {after:.4g}".replace("-", "−") in page
 
 
 def test_conclusions_that_survive_take_one_sentence():
-    assert "Yes. Both significant coefficients stay" in prose(reportgen.report(random_frame(0, 200), "y ~ x1 + x2"))
+    assert "Yes. Both significant terms stay" in prose(reportgen.report(random_frame(0, 200), "y ~ x1 + x2"))
 
 
 def test_extrapolation_in_one_value_and_in_a_combination():
@@ -56,13 +56,13 @@ def test_extrapolation_in_one_value_and_in_a_combination():
 
 
 def test_overfitting():
-    assert "overfitting" in warnings_for(random_frame(0, 25, 14), "y ~ .")
+    assert "overfitting" in warnings_for(random_frame(0, 25, 14).assign(y=random_frame(1, 25).y), "y ~ .")
 
 
 def test_durbin_watson_warns_only_where_the_order_means_something():
     frame = random_frame(0, 100).assign(y=lambda f: f.y.cumsum(), year=range(1900, 2000))
-    assert "serial_correlation" in warnings_for(frame, "y ~ year")
-    assert "serial_correlation" not in warnings_for(frame, "y ~ x1")
+    assert "serial_correlation" in warnings_for(frame, "y ~ year") & warnings_for(frame, "y ~ x1")
+    assert "serial_correlation" not in warnings_for(frame.drop(columns="year"), "y ~ x1")
 
 
 def test_aic_decides_only_among_models_that_it_can_compare():

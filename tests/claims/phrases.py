@@ -207,13 +207,15 @@ MEAN_LEVERAGE = Phrase(r"Mean leverage is {n:mean}")
 SPREAD = Phrase(r"residuals (?P<direction>widens|narrows) with the fitted values … {n:ratio} times")
 SKEW = Phrase(r"skewed to the (?P<side>left|right) \(skewness {n:skewness}, excess kurtosis {n:kurtosis}")
 PILE = Phrase(r"{n:count} \w+ have exactly the (?P<end>highest|lowest) \w+, {n:value}, … a (?P<kind>cap|floor)")
-OUTLIER = Phrase(r"Row {n:row} lies far (?P<side>above|below) … studentized residual {n:studentized}")
-CURVATURE = Phrase(r"square of {name} would account for {n:share}")
+OUTLIER = Phrase(r"Row {n:row} lies {n:size} standard errors (?P<side>above|below)")
+CURVATURE = Phrase(r"bend (?P<way>up|down)wards along {name}: … would account for {n:share}")
 NO_SIGN = Phrase(r"no clear sign of … {name}")
 INFLUENTIAL = Phrase(
-    r"Without row {n:row} \(Cook’s distance {n:distance}\) … of (?P<name>\S+) goes from {n:before} to {n:after}"
+    r"influential row\. … [Rr]ow {n:row}\b.*?coefficient of (?P<name>\S+) goes from {n:before} to {n:after}"
 )
-SURVIVES = Phrase(r"survive\? (?:(?P<yes>Yes)|(?P<partly>Not entirely)|No)\.")
+SURVIVES = Phrase(
+    r"survive\? (?:(?P<yes>Yes|Its significance does.*?|It passes.*?|These checks cannot say.*?)|(?P<partly>Not entirely)|No)\."
+)
 SURVIVES_WITHOUT = Phrase(r"stays? significant … without row {n:row}")
 _P_MOVES = r"{name} \(p goes from (?P<before>(?:< )?[\d.]+) to (?P<after>[\d.]+)\) … does not survive "
 FAILS_HC3 = Phrase(_P_MOVES + "HC3")

@@ -96,13 +96,15 @@ def test_an_outlier_above_or_below(model):
     studentized, said = model.fit.influence.resid_studentized_external, phrases.OUTLIER.one(model.section.text)
     position = np.abs(studentized).argmax()
     assert SIGNS[said["side"]] == np.sign(studentized[position])
-    assert_printed(said, {"row": position + 1, "studentized": studentized[position]})
+    assert_printed(said, {"row": position + 1, "size": abs(studentized[position])})
 
 
 @these_models("curves-2", "faults-5")
 def test_what_a_square_would_account_for(model):
     said = phrases.CURVATURE.one(model.section.text, "x")
     assert_printed(said, {"share": 100 * model.fit.gain_from(model.fit.frame["x"] ** 2)})
+    square = sm.OLS(model.fit.y, model.fit.x.assign(square=model.fit.frame["x"] ** 2)).fit().params["square"]
+    assert (said["way"] == "up") == (square > 0)
     assert not phrases.NO_SIGN.is_in(model.section.text, "curvature")
 
 
@@ -121,7 +123,7 @@ def test_a_sound_model_shows_no_sign_of_a_fault(model, fault):
 def test_an_influential_row(model):
     fit, said = model.fit, phrases.INFLUENTIAL.one(model.section.text)
     before, after = (each.coefficient(said["name"]).value for each in (fit, fit.without(fit.most_influential)))
-    assert_printed(said, {"row": fit.most_influential, "distance": fit.cooks_distances.max()})
+    assert_printed(said, {"row": fit.most_influential})
     assert_printed(said, {"before": before, "after": after})
 
 

@@ -148,10 +148,12 @@ def spread_by_fifth(measures: RowMeasures, along: Array) -> Array:
 
 
 def spread_trend(fit: Fit, measures: RowMeasures, along: Array) -> float:
-    """The p-value of a parabola through the scale-location plot, drawn against ranks so that no far point rules it."""
+    """The p-value of a line or a parabola through the scale-location plot, against ranks so no far point rules it."""
     heights = np.sqrt(np.abs(np.nan_to_num(measures.standardised(fit))))
     ordered = np.sort(along)
     ranks = (np.searchsorted(ordered, along) + np.searchsorted(ordered, along, "right")) / len(along) - 1
     columns = np.array([ranks, ranks * ranks])
     gram, sums, cross = columns @ columns.T, columns.sum(axis=1), columns @ heights
-    return _variance_test(len(along), gram, sums, cross, heights.sum(), heights @ heights).p_value
+    totals = float(heights.sum()), float(heights @ heights)
+    line, parabola = (_variance_test(len(along), gram[:k, :k], sums[:k], cross[:k], *totals).p_value for k in (1, 2))
+    return 1.5 * float(np.fmin(line, parabola))  # the two tests overlap by about half

@@ -109,17 +109,24 @@ def outliers(geometry: Geometry, most: int) -> Array:
     """The positions of up to so many rows that the others clearly fail to predict, with a gap below them."""
     inside = np.flatnonzero(geometry.is_in)
     robust = np.abs(trimmed_residuals(geometry.q[inside], geometry.residuals[inside]))
+    # Among very many rows, a few far ones tilt even the trimmed fit at no cost. Their influence still shows.
+    influence = (geometry.scores**2 * geometry.leverage)[inside]
+    for sizes, count in ((robust, most), (influence, min(most, _MOST_ON_BOTH_SIDES))):
+        if len(found := _standing_apart(geometry, inside[np.argsort(-sizes)[:count]])):
+            return found
+    largest = inside[[np.abs(geometry.scores[inside]).argmax()]]
+    return np.asarray(largest if _stand_apart(geometry, largest) else largest[:0])
+
+
+def _standing_apart(geometry: Geometry, suspects: Array) -> Array:
+    """The most of these, and at least two, that stand apart together."""
     # A trimmed fit also misses sound rows of high leverage, so the fit without the suspects ranks them again.
-    suspects = inside[np.argsort(-robust)[:most]]
     if clean := geometry.without(suspects):
         suspects = suspects[np.argsort(-np.abs(clean.scores[suspects]))]
         if not _is_outlying(clean, suspects[:1]):
-            suspects = suspects[:0]
-    for count in range(len(suspects), 1, -1):
-        if _stand_apart(geometry, suspects[:count]):
-            return np.asarray(suspects[:count])
-    largest = inside[[np.abs(geometry.scores[inside]).argmax()]]
-    return np.asarray(largest if _stand_apart(geometry, largest) else largest[:0])
+            return suspects[:0]
+    counts = (count for count in range(len(suspects), 1, -1) if _stand_apart(geometry, suspects[:count]))
+    return suspects[: next(counts, 0)]
 
 
 def _is_outlying(clean: Geometry, positions: Array) -> bool:

@@ -6,7 +6,7 @@ from scipy import stats
 
 import reportgen
 from reportgen.document import Explorer, Figure
-from reportgen.result.findings import HeavyTails
+from reportgen.result.causes import HeavyTails
 from tests.support import assert_same, prose, random_frame
 
 KEYS = {
@@ -105,16 +105,12 @@ def test_added_rows_bias_no_estimate(fits):
 
 @pytest.mark.usefixtures("small_samples", "small_chunks")
 @pytest.mark.parametrize(("formula", "offset"), [("y ~ x1", 0), ("y ~ 0 + x1", 1e9)])
-def test_shape_and_correlations_are_of_all_rows(formula, offset):
+def test_correlations_are_of_all_rows(formula, offset):
     frame = with_a_typo_and_rare_levels()
     frame["y"] += offset
     frame["x1"] -= frame.x1.mean()
     frame.loc[:500:3, "x2"] = np.nan
     report = reportgen.report(frame, formula, "y ~ x2")
-    residuals = frame.y - np.polyfit(frame.x1, frame.y, 1)[0] * frame.x1
-    tails = next(found.facts for found in report.result.models[0].findings if isinstance(found.facts, HeavyTails))
-    assert tails.skewness == pytest.approx(stats.skew(residuals))
-    assert tails.excess_kurtosis == pytest.approx(stats.kurtosis(residuals))
     assert report.result.description.correlations.matrix == pytest.approx(frame[["y", "x1", "x2"]].corr().to_numpy())
 
 
@@ -136,3 +132,14 @@ def test_pictures_show_a_typo_at_its_own_quantile():
     expected, ordered = quantiles.x, quantiles.y
     assert ordered[-1] > 200 and expected[-1] == pytest.approx(stats.norm.isf(0.5 / 50_000))
     assert f"5,000 of the 50,000 rows, and {len(ordered) - 5000} rows added" in residuals.caption
+
+
+def test_errors_too_many_to_name_and_too_rare_for_the_sample_show_as_tails(fits):
+    frame = random_frame(0, 100_000, 1)
+    reportgen.report(frame, "y ~ x1")
+    searched = fits[0].kept.rows[fits[0].sample.points().positions] - 1
+    frame.loc[np.setdiff1d(frame.index, searched)[:40], "y"] += np.tile([50, -80], 20)
+    findings = reportgen.report(frame, "y ~ x1").result.models[0].findings
+    (tails,) = (found.facts for found in findings if isinstance(found.facts, HeavyTails))
+    residuals = frame.y - np.polyfit(frame.x1, frame.y, 1)[0] * frame.x1
+    assert (tails.skewness, tails.excess_kurtosis) == pytest.approx((stats.skew(residuals), stats.kurtosis(residuals)))

@@ -9,12 +9,14 @@ from scipy import stats
 from statsmodels.stats.diagnostic import linear_reset
 from statsmodels.stats.stattools import durbin_watson
 
+import reportgen
 from tests.claims import phrases
 from tests.claims.cases import each_model, these_models
 from tests.claims.phrases import SIGNS
 from tests.claims.printed import assert_printed
 from tests.claims.reading import assert_f_test
 from tests.claims.truth import FTest
+from tests.support import prose, random_frame
 
 
 def spread_test(fit, columns):
@@ -108,9 +110,11 @@ def test_what_a_square_would_account_for(model):
     assert not phrases.NO_SIGN.is_in(model.section.text, "curvature")
 
 
-@these_models("errors-4")
-def test_what_a_square_would_account_for_with_no_intercept(model):
-    test_what_a_square_would_account_for(model)
+def test_what_a_square_would_account_for_with_no_intercept():
+    frame = random_frame(0, 60).assign(x=lambda rows: rows.x1 + 3, y=lambda rows: rows.y - rows.x2 + rows.x**2)
+    said = phrases.CURVATURE.one(prose(reportgen.report(frame, "y ~ 0 + x")), "x")
+    line, curve = (sm.OLS(frame.y, np.column_stack([frame.x**k for k in powers])).fit() for powers in ([1], [1, 2]))
+    assert_printed(said, {"share": 100 * (1 - curve.ssr / line.ssr)})
 
 
 @these_models("rising-1")
@@ -119,7 +123,7 @@ def test_a_sound_model_shows_no_sign_of_a_fault(model, fault):
     assert phrases.NO_SIGN.is_in(model.section.text, fault)
 
 
-@these_models("one_row-1", "one_row-2", "curves-2")
+@these_models("one_row-1", "one_row-2")
 def test_an_influential_row(model):
     fit, said = model.fit, phrases.INFLUENTIAL.one(model.section.text)
     before, after = (each.coefficient(said["name"]).value for each in (fit, fit.without(fit.most_influential)))

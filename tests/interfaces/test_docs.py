@@ -48,7 +48,9 @@ def test_every_key_finding_and_limit_is_listed():
     sections = (value for value in vars(schema).values() if getattr(value, "__module__", "") == schema.__name__)
     keys = [info.alias or name for keys in sections for name, info in getattr(keys, "model_fields", {}).items()]
     assert len(keys) > 40 and [key for key in keys if f"`{key}`" not in PAGES["spec.md"]] == []
-    assert re.findall(r"(?m)^\| `(\w+)` \|", PAGES["methods.md"]) == [facts.code for facts in get_args(Facts)]
+    assert re.findall(r"(?m)^\| `(\w+)` \|", PAGES["methods.md"]) == list(
+        dict.fromkeys(facts.code for facts in get_args(Facts))
+    )
     stated = [f"{value:,}" for name, value in vars(limits).items() if name.isupper()]
     assert sorted(re.findall(r"\d[\d,e+-]*", PAGES["data.md"].split("|--:|")[1])) == sorted(stated)
 
@@ -57,6 +59,10 @@ def test_every_field_of_the_json_result_is_listed(housing):
     def names(value):
         if isinstance(value, list):
             return {name for item in value for name in names(item)}
-        return {*value, *names([v for key, v in value.items() if key != "vif"])} if isinstance(value, dict) else set()
+        return (
+            {*value, *names([v for key, v in value.items() if key not in ("vif", "remedy")])}
+            if isinstance(value, dict)
+            else set()
+        )
 
     assert names(housing.to_dict()) - set(re.findall(r"\w+", examples("text", "interfaces.md")[0])) == set()

@@ -10,13 +10,13 @@ from reportgen.analysis.checking.robustness import find_sign_flips, fragility
 from reportgen.analysis.explaining.bench import Bench, Symptoms
 from reportgen.analysis.explaining.contest import explain
 from reportgen.analysis.explaining.pruning import overfitting
-from reportgen.analysis.explaining.symptoms import EVIDENCE
+from reportgen.analysis.explaining.symptoms import EVIDENCE, far_from_normal
 from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.analysis.preparing.selection import priority
 from reportgen.regression.diagnostics import Diagnostics, diagnose
 from reportgen.regression.normality import MOST_FOR_SHAPIRO_WILK
 from reportgen.result import findings as f
-from reportgen.result.causes import LoneSupport
+from reportgen.result.causes import HeavyTails, LoneSupport
 from reportgen.result.checks import AllClear, Fault, ResidualTests, UnusualRow
 from reportgen.result.model import Model
 
@@ -39,6 +39,10 @@ def diagnosed(bench: Bench, model: Model, seed: int) -> Model:
             found += filter(None, [overfitting(bench, model.fit.loo_rmse, model.fit.rmse)])
             found += fragility(model.survival, "spread" in present)
         diagnostics = diagnose(fit, fitted.sums, random.system, random.measures, priority(random.frame.rows, seed))
+        if not (bench.is_whole or "tails" in present or bench.odd_among_all or fitted.scale.is_probability):
+            # Gross errors may be too many to name, and yet too rare to be in the sample.
+            shape = far_from_normal(diagnostics.skewness, diagnostics.excess_kurtosis, fit.df)
+            found += [f.Finding(shape, "warning")] if shape else []
         all_clear = _all_clear(fitted, diagnostics, present, found)
         model = replace(model, residual_tests=_tests(bench, diagnostics), all_clear=all_clear)
     return replace(model, findings=tuple(sorted(found, key=lambda finding: finding.rank)))
@@ -77,7 +81,10 @@ def _all_clear(fitted: Fitted, tests: Diagnostics, present: Symptoms, found: lis
     signs: dict[Fault, bool] = {
         "curvature": "bend" in present or tests.reset.p_value < EVIDENCE,
         "spread": "spread" in present or tests.white.p_value < EVIDENCE or tests.breusch_pagan.p_value < EVIDENCE,
-        "tails": "tails" in present or tests.shapiro_wilk.p_value < EVIDENCE or fitted.scale.is_probability,
+        "tails": "tails" in present
+        or tests.shapiro_wilk.p_value < EVIDENCE
+        or fitted.scale.is_probability
+        or any(isinstance(finding.facts, HeavyTails) for finding in found),
         "influence": "rows" in present or any(finding.rows for finding in found),
     }
     faults = tuple(fault for fault, seen in signs.items() if not seen and (fitted.formula.terms or fault == "tails"))

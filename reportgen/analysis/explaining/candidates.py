@@ -135,7 +135,7 @@ def _for_spread(bench: Bench, present: Symptoms, facts: c.UnequalSpread) -> Cand
     after = bench.symptoms_of(trial)
     left = {kind for kind in present if kind != "spread" and (kind in after or kind not in ("rows", "bend", "tails"))}
     keys = {"standard_errors": "HC3"} if bench.fitted.error_kind == "classical" else {}
-    return Candidate(keys, ("spread",), base, frozenset(left), trial.bic - base.bic + 3 * math.log(base.fit.n))
+    return Candidate(keys, ("spread",), base, frozenset(left), trial.bic - base.bic + 2 * math.log(base.fit.n))
 
 
 def _shapes(bench: Bench, right_sides: list[Formula]) -> Iterator[Candidate]:

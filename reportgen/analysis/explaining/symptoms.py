@@ -194,10 +194,16 @@ def tails(trial: Trial, evidence: float) -> Seen | None:
     scaled = trial.measures.residuals[trial.measures.leverage < 1] / trial.fit.sigma
     squared = scaled**2
     skewness, kurtosis = shape_from_moments(np.mean([scaled, squared, squared * scaled, squared**2], axis=1))
-    is_skewed = abs(skewness) > _SKEWNESS
-    if (is_skewed or kurtosis > _EXCESS_KURTOSIS) and (p_value := shapiro_francia(scaled)) < evidence:
-        return Seen(c.HeavyTails(skewness, kurtosis, is_skewed, trial.fit.df > _MANY_DF), p_value)
+    if (facts := far_from_normal(skewness, kurtosis, trial.fit.df)) and (p_value := shapiro_francia(scaled)) < evidence:
+        return Seen(facts, p_value)
     return None
+
+
+def far_from_normal(skewness: float, excess_kurtosis: float, df: int) -> c.HeavyTails | None:
+    """The facts of a shape that matters, whether or not it could be chance."""
+    is_skewed = abs(skewness) > _SKEWNESS
+    matters = is_skewed or excess_kurtosis > _EXCESS_KURTOSIS
+    return c.HeavyTails(skewness, excess_kurtosis, is_skewed, df > _MANY_DF) if matters else None
 
 
 def codes(trial: Trial) -> Seen | None:

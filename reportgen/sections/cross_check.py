@@ -22,6 +22,8 @@ def _checks(context: Context) -> dict[Model, CrossCheck]:
 def verdict(context: Context) -> str:
     """The cross-check in one sentence."""
     checks, where = _checks(context), when(context.shows("cross_check"), f" ({reference('cross-check')})")
+    if not checks:
+        return ""
     if failed := [model.name for model, check in checks.items() if not check.agrees]:
         return f"The cross-check failed: least squares and statsmodels disagree on {listed(failed)}{where}."
     sample = when(any(model.rows.in_memory.is_sample for model in checks), " on a sample of the rows")
@@ -38,6 +40,8 @@ def verdict(context: Context) -> str:
 def cross_check(context: Context) -> list[Section]:
     """The three answers for each coefficient, and the digits on which they agree."""
     checks, rows, is_cut = _checks(context), list[list[str]](), False
+    if not checks:
+        return []
     for model, check in checks.items():
         own = _rows(model, check)
         is_cut |= len(own) < len(model.estimated)

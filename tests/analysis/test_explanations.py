@@ -106,3 +106,8 @@ def test_shapiro_francia_has_its_size():
     assert np.mean([shapiro_francia(random.standard_normal(40)) < 0.05 for _ in range(2000)]) == pytest.approx(
         0.05, abs=0.015
     )
+
+
+def test_a_response_that_is_a_time_does_not_order_its_own_residuals():
+    frame = random_frame(0, 60).assign(year=np.arange(1950, 2010))
+    assert "serial_correlation" not in [one["code"] for one in warnings_in(frame, "year ~ x1")]

@@ -211,7 +211,8 @@ OUTLIER = Phrase(r"Row {n:row} lies {n:size} standard errors (?P<side>above|belo
 CURVATURE = Phrase(r"bend (?P<way>up|down)wards along {name}: … would account for {n:share}")
 NO_SIGN = Phrase(r"no clear sign of … {name}")
 INFLUENTIAL = Phrase(
-    r"influential row\. … [Rr]ow {n:row}\b.*?coefficient of (?P<name>\S+) goes from {n:before} to {n:after}"
+    r"influential row\. … [Rr]ow {n:row}\b"
+    r".*?coefficient of (?P<name>\S+) goes from {n:before} to {n:after}"
 )
 SURVIVES = Phrase(
     r"survive\? (?:(?P<yes>Yes|Its significance does.*?|It passes.*?|These checks cannot say.*?)|(?P<partly>Not entirely)|No)\."

@@ -112,7 +112,7 @@ def test_what_a_square_would_account_for(model):
 
 def test_what_a_square_would_account_for_with_no_intercept():
     frame = random_frame(0, 60).assign(x=lambda rows: rows.x1 + 3, y=lambda rows: rows.y - rows.x2 + rows.x**2)
-    said = phrases.CURVATURE.one(prose(reportgen.report(frame, "y ~ 0 + x")), "x")
+    said = phrases.CURVATURE.one(prose(reportgen.report(frame, "y ~ 0 + x")).split("Contents")[0], "x")
     line, curve = (sm.OLS(frame.y, np.column_stack([frame.x**k for k in powers])).fit() for powers in ([1], [1, 2]))
     assert_printed(said, {"share": 100 * (1 - curve.ssr / line.ssr)})
 

@@ -3,6 +3,7 @@
 import pickle
 import random
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -49,3 +50,12 @@ def test_parts_that_stand_twice_have_their_own_keys_and_explain_once(result):
     targets = {run.text for text in paragraphs for run in runs(text) if "reference" in run.styles}
     assert targets <= set(keys) and any("copy" in target for target in targets)
     assert words(once).total() < words(twice).total() < 2 * words(once).total()
+
+
+def test_parts_that_an_estimator_lacks_are_absent(result):
+    lacking = dict.fromkeys(["tests", "residual_tests", "survival", "all_clear", "descent", "working", "cross_check"])
+    models = tuple(replace(model, findings=(), **lacking) for model in result.models)
+    bare = replace(result, models=models, featured=models)
+    titles = {section.title for section in write(bare, "rows.csv").sections}
+    assert "Summary" in titles and not titles & {"Gradient descent", "Cross-check", "The working"}
+    assert to_dict(bare)["models"][0]["coefficients"] == to_dict(result)["models"][0]["coefficients"]

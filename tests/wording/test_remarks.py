@@ -407,3 +407,7 @@ def test_a_caveat_s_headline_ends_before_its_evidence_begins(name):
     lines = REPORTS[name]().splitlines()
     caveat = next(after for line, after in itertools.pairwise(lines) if line.endswith(" most:"))
     assert re.match(r"[A-Z][^A-Z.?]*(\?|\.|\?? \(Model.*\)\.) [A-Z]", caveat), caveat
+
+
+def test_the_intercept_of_a_parabola_around_zero_is_within_the_data():
+    assert "unlike any" not in prose(reportgen.report(random_frame(0, 80), "y ~ poly(x1, 2)"))

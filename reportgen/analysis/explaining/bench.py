@@ -147,6 +147,7 @@ class Bench:
             groupings, timelines = dependence.structure_of(trial, set(self.fitted.plan.selection.needed))
         if not trial.has_scatter:
             return {}
+        groupings = [grouping for grouping in groupings if grouping.column not in trial.formula.predictors]
         timelines = [line for line in timelines if not (line.is_sorted and self.fitted.error_kind == "newey_west")]
         return {"groups": dependence.groups(trial, groupings), "time": dependence.time(trial, timelines)}
 

@@ -15,6 +15,7 @@ from reportgen.analysis.explaining.symptoms import (
 from reportgen.analysis.explaining.trial import Trial
 from reportgen.arrays import Array
 from reportgen.data.column import Column
+from reportgen.formula.expression import columns_in
 from reportgen.regression.distributions import f_test, t_p_value
 from reportgen.result import causes as c
 
@@ -46,7 +47,7 @@ def structure_of(trial: Trial, in_model: set[str]) -> tuple[list[Grouping], list
     groupings, timelines = [], []
     for name, values in trial.frame.values.items():
         column = trial.columns[name]
-        is_time = _is_time(column, values)
+        is_time = name not in columns_in(trial.formula.response) and _is_time(column, values)
         may_group = name not in in_model and (column.kind != "number" or not (column.unit or np.any(values[:500] % 1)))
         if not (is_time or may_group) or np.isnan(values).any():
             continue

@@ -9,7 +9,16 @@ import numpy as np
 
 from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.arrays import Array
-from reportgen.formula.expression import Expression, Name, columns_in, evaluate, is_condition, transform_of, walk
+from reportgen.formula.expression import (
+    Binary,
+    Expression,
+    Name,
+    columns_in,
+    evaluate,
+    is_condition,
+    transform_of,
+    walk,
+)
 from reportgen.formula.terms import Term
 from reportgen.result.estimates import Test
 from reportgen.result.readings import Case, Contrast, InterceptRole, Reading, Readings, Shape, Turn
@@ -233,6 +242,8 @@ def _intercept_role(model: Fitted) -> InterceptRole:
 def _zero_is_within_data(model: Fitted) -> bool:
     """Whether some real case is like the one whose terms are all zero."""
     numeric = [v for v in model.formula.variables if v not in model.design.levels]
+    # A power is zero where its base is, though no row need be exactly there.
+    numeric = [v.left if isinstance(v, Binary) and v.operator == "^" else v for v in numeric]
     columns = (evaluate(variable, model.kept.values, model.design.learnt) for variable in numeric)
     if not all(values.min() <= 0 <= values.max() for values in columns):
         return False

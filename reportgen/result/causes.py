@@ -121,6 +121,7 @@ class UnequalSpread:
     along: str | None  # a predictor, or None for the fitted values
     shape: Literal["rising", "falling", "U", "uneven"]
     ratio: float
+    is_about_a_bend: bool
 
 
 @dataclass(frozen=True)

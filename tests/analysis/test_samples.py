@@ -49,7 +49,7 @@ def test_every_picture_and_number_from_a_sample_says_so(reports):
     captions += [block.introduction for block in blocks if isinstance(block, Explorer)]
     assert len(captions) > 12
     assert [caption for caption in captions if "random sample" not in caption] == []
-    for start in ("Medians are from", "Shapiro–Wilk uses", "and spread use", "statsmodels fits"):
+    for start in ("Medians are from", "Shapiro–Wilk uses", "and tails use", "statsmodels fits"):
         assert f"{start} a random sample" in prose(reports[1])
 
 

@@ -215,7 +215,8 @@ INFLUENTIAL = Phrase(
     r".*?coefficient of (?P<name>\S+) goes from {n:before} to {n:after}"
 )
 SURVIVES = Phrase(
-    r"survive\? (?:(?P<yes>Yes|Its significance does.*?|It passes.*?|These checks cannot say.*?)|(?P<partly>Not entirely)|No)\."
+    r"survive\? (?:(?P<yes>Yes|Its significance does.*?|It passes.*?|These checks cannot say.*?)"
+    r"|(?P<partly>Not entirely)|No)\."
 )
 SURVIVES_WITHOUT = Phrase(r"stays? significant … without row {n:row}")
 _P_MOVES = r"{name} \(p goes from (?P<before>(?:< )?[\d.]+) to (?P<after>[\d.]+)\) … does not survive "

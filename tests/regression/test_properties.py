@@ -29,7 +29,9 @@ def test_row_order(seed):
     frame = awkward_frame(seed)
     shuffled = frame.sample(frac=1, random_state=seed)
     ours, other = result(frame, **SPEC), result(shuffled, **SPEC)
-    assert_same(other, ours, 1e-8, ignore=(*NOISE, "durbin_watson", "row", "message", "influential"))
+    assert_same(
+        other, ours, 1e-8, ignore=(*NOISE, "durbin_watson", "row", "rows", "drop_rows", "message", "influential")
+    )
     for before, after in zip(ours["models"], other["models"], strict=True):
         worst = [fitted["diagnostics"]["influential"][0]["row"] - 1 for fitted in (before, after)]
         assert shuffled.index[worst[1]] == worst[0]

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import reportgen
+from tests.support import prose, random_frame
 from tests.wording.written import sample, written
 
 DATA = sample()

@@ -175,7 +175,7 @@ def spread(trial: Trial, has_bend: bool, evidence: float) -> Seen | None:
         if ratio < _SPREAD_RATIO:
             continue
         if (p_value := spread_trend(trial.fit, measures, along) * (len(variables) if name else 1)) < evidence:
-            return Seen(c.UnequalSpread(name, _shape(spreads), ratio), p_value)
+            return Seen(c.UnequalSpread(name, _shape(spreads), ratio, has_bend), p_value)
     return None
 
 

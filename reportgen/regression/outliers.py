@@ -1,6 +1,7 @@
 """Finds the few rows that stand apart or that move a slope, even where they hide each other."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -144,9 +145,16 @@ def _stand_apart(geometry: Geometry, positions: Array) -> bool:
 
 
 def movers(geometry: Geometry) -> Array:
-    """The positions of the fewest rows, up to three, without which a slope moves much further than chance allows."""
+    """The positions of up to three rows that move a slope much further than chance: the fewest that leave no others."""
+    found = list(_moving(geometry))
+    settling = (positions for positions, clean in found if not any(_moving(clean)))
+    return next(settling, found[0][0] if found else np.empty(0, dtype=int))
+
+
+def _moving(geometry: Geometry) -> Iterator[tuple[Array, Geometry]]:
+    """The strongest one, two and three rows, where they move a slope that far, each with the fit without them."""
     if not len(geometry.slopes):
-        return np.empty(0, dtype=int)
+        return
     slack = np.where(geometry.is_in & (geometry.leverage < 1 - 1e-9), 1 - geometry.leverage, np.inf)
     pulls = (geometry.q @ geometry.loadings.T) * (geometry.residuals / slack)[:, None] / geometry.std_errors
     pulls = np.hstack([pulls, -pulls])
@@ -155,5 +163,4 @@ def movers(geometry: Geometry) -> Array:
         positions = np.argsort(-strongest)[:count]
         clean = geometry.without(positions)
         if clean and geometry.shifts_to(clean).max() > max(least, by_chance / math.sqrt(geometry.df)):
-            return positions
-    return np.empty(0, dtype=int)
+            yield positions, clean

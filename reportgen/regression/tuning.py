@@ -22,7 +22,7 @@ _MOST_PASSES = 200
 
 
 @dataclass(frozen=True)
-class Trial:
+class RateTrial:
     """A learning rate, with its error on the held-out rows."""
 
     rate: float
@@ -85,7 +85,7 @@ def cross_validate(
     standardise: bool,
     schedule: Schedule,
     rates: Sequence[float],
-) -> list[Trial]:
+) -> list[RateTrial]:
     """The held-out error of each rate. For mini-batches, each fold comes with the training rows to draw them from."""
     totals = [Errors()] * len(rates)
     schedule = replace(schedule, steps=trial_steps(schedule), exact=True)
@@ -93,7 +93,7 @@ def cross_validate(
         surface, own = _on_fold(fold.training, rows, whole, standardise, schedule)
         for index, rate in enumerate(rates):
             totals[index] += _held_out_errors(surface, replace(own, rate=rate), fold.held_out)
-    return [Trial(rate, total.rmse) for rate, total in zip(rates, totals, strict=True)]
+    return [RateTrial(rate, total.rmse) for rate, total in zip(rates, totals, strict=True)]
 
 
 def _held_out_errors(surface: Surface, schedule: Schedule, held_out: QrFactor) -> Errors:
@@ -106,7 +106,7 @@ def _held_out_errors(surface: Surface, schedule: Schedule, held_out: QrFactor) -
     return Errors(surface.squared_error(weights, held_out), held_out.weight)
 
 
-def best_rate(trials: Sequence[Trial], surface: Surface, schedule: Schedule) -> float:
+def best_rate(trials: Sequence[RateTrial], surface: Surface, schedule: Schedule) -> float:
     """The lowest error among the rates that are also stable on all rows; the automatic rate if none is."""
     stable = [t for t in trials if math.isfinite(t.rmse) and t.rate < surface.stable_rate(schedule.momentum)]
     return min(stable, key=lambda trial: float(f"{trial.rmse:.9g}")).rate if stable else schedule.rate

@@ -83,7 +83,8 @@ def _unequal_spread(facts: c.UnequalSpread, model: Model, words: Vocabulary) -> 
         consequence = (
             "This does not bias the slopes, but their standard errors and the prediction intervals may be wrong."
         )
-    seen = f"{'With the bend allowed for, the' if facts.is_about_a_bend else 'The'} spread of the residuals {pattern}: {ratio}."
+    opening = "With the bend allowed for, the" if facts.is_about_a_bend else "The"
+    seen = f"{opening} spread of the residuals {pattern}: {ratio}."
     return Message("Unequal spread", seen, consequence, evidence=_tests_of_spread(facts, model))
 
 

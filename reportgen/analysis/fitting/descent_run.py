@@ -32,7 +32,7 @@ class DescentRun:
     surface: Surface
     trajectory: Trajectory
     best: Array  # the least-squares weights, for drawing and for measuring only
-    trials: tuple[tuning.Trial, ...]
+    trials: tuple[tuning.RateTrial, ...]
     compared: tuple[Trajectory, ...]
 
     @property
@@ -59,7 +59,7 @@ def run_descent(model: Fitted, dataset: Dataset, spec: Spec, illustrate: bool) -
         exact,
         batches,
     )
-    trials: list[tuning.Trial] = []
+    trials: list[tuning.RateTrial] = []
     if settings.learning_rate == "cross_validate":
         rates = settings.compare_rates or tuning.candidate_rates(surface, batches)
         folds = _folds(model, dataset, spec, with_rows=batches is not None)

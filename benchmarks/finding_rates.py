@@ -6,7 +6,7 @@ from functools import partial
 from tests.simulation import CAUSES, PLANTED, detection_rate, false_warning_rate, lead_rate
 
 SOUND_RUNS = {20: 400, 50: 400, 500: 200, 50_000: 30}
-PLANTED_RUNS = {50: 100, 500: 40, 50_000: 8}
+PLANTED_RUNS = {50: 200, 500: 40, 50_000: 8}
 
 
 def line(title: str, rate: Callable[[int, int], float], runs: dict[int, int]) -> None:

@@ -148,8 +148,8 @@ def spread_by_fifth(measures: RowMeasures, along: Array) -> Array:
 
 
 def spread_trend(fit: Fit, measures: RowMeasures, along: Array) -> float:
-    """The p-value of a line or a parabola through the scale-location plot, against ranks so no far point rules it."""
-    heights = np.sqrt(np.abs(np.nan_to_num(measures.standardised(fit))))
+    """The p-value of a line or a parabola through the residuals' sizes, against ranks so no far point rules it."""
+    heights = np.minimum(np.abs(np.nan_to_num(measures.standardised(fit))), 2.5)  # so that no one outlier is a trend
     ordered = np.sort(along)
     ranks = (np.searchsorted(ordered, along) + np.searchsorted(ordered, along, "right")) / len(along) - 1
     columns = np.array([ranks, ranks * ranks])
@@ -157,3 +157,14 @@ def spread_trend(fit: Fit, measures: RowMeasures, along: Array) -> float:
     totals = float(heights.sum()), float(heights @ heights)
     line, parabola = (_variance_test(len(along), gram[:k, :k], sums[:k], cross[:k], *totals).p_value for k in (1, 2))
     return 1.5 * float(np.fmin(line, parabola))  # the two tests overlap by about half
+
+
+def fitted_variances(residuals: Array, columns: Array) -> Array:
+    """Relative variances whose logarithm is linear in these columns, by maximum likelihood (Harvey's model)."""
+    squares = residuals**2 / np.mean(residuals**2)
+    projection = np.linalg.pinv(columns, rcond=1e-8)
+    logs = np.zeros(len(squares))
+    for _ in range(8):
+        # Fisher scoring, with steps that one wild residual cannot throw far.
+        logs += np.clip(columns @ (projection @ (squares / np.exp(logs) - 1)), -1, 1)
+    return np.exp(logs)

@@ -14,6 +14,7 @@ from reportgen.analysis.explaining.rewriting import as_categories, extended, pow
 from reportgen.analysis.explaining.trial import Trial
 from reportgen.formula.expression import Call, Expression, Name, columns_in
 from reportgen.formula.terms import Formula
+from reportgen.regression.diagnostics import fitted_variances
 from reportgen.result import causes as c
 from reportgen.result.causes import Symptom
 
@@ -60,9 +61,9 @@ def candidates(bench: Bench, present: Symptoms) -> Iterator[Candidate]:
 
 def _without_rows(bench: Bench, rows: tuple[int, ...]) -> Candidate:
     base, trial = bench.base, bench.base.without(rows)
-    # As if each row had a coefficient of its own, which costs double for having been picked from all of them.
+    # As if each row had a coefficient of its own, at BIC's log n, and 2 log n more for picking it from all rows.
     gain = base.fit.n * math.log(max(trial.fit.rss / base.fit.rss, 1e-300))
-    cost = gain + 2 * len(rows) * math.log(base.fit.n)
+    cost = gain + 3 * len(rows) * math.log(base.fit.n)
     return Candidate(dropping(bench, rows), ("rows",), trial, frozenset(bench.symptoms_of(trial)), cost)
 
 
@@ -121,19 +122,18 @@ def _for_time(bench: Bench, present: Symptoms, facts: c.SerialCorrelation, may_r
 
 
 def _for_spread(bench: Bench, present: Symptoms, facts: c.UnequalSpread) -> Candidate:
-    """What is left is judged with each row weighted by the spread around it, since a funnel also makes tails."""
+    """What is left is judged with each row weighted by the spread around it, since a funnel misleads other tests."""
     base = bench.base
     along = base.frame.values[facts.along] if facts.along else base.measures.fitted
     ranks = np.searchsorted(np.sort(along), along) / len(along) - 0.5
-    columns = np.column_stack([np.ones(len(along)), ranks, ranks**2, (along - along.mean()) / along.std()])
+    curve = [ranks**2] if facts.shape in ("U", "uneven") else []
+    columns = np.column_stack([np.ones(len(along)), ranks, (along - along.mean()) / along.std(), *curve])
     trial = base
     for _ in range(2):
-        sizes = np.abs(trial.measures.residuals / trial.system.root_weights * base.system.root_weights)
-        logs = np.log(sizes + 0.05 * np.median(sizes) + 1e-6 * sizes.mean())
-        weights = np.exp(-2 * (columns @ np.linalg.lstsq(columns, logs, rcond=1e-8)[0] - logs.mean()))
-        trial = replace(base, weights=weights * base.system.root_weights**2)
+        residuals = trial.measures.residuals / trial.system.root_weights * base.system.root_weights
+        trial = replace(base, weights=base.system.root_weights**2 / fitted_variances(residuals, columns))
     after = bench.symptoms_of(trial)
-    left = {kind for kind in present if kind != "spread" and (kind in after or kind not in ("rows", "bend", "tails"))}
+    left = {kind for kind in present if kind != "spread" and (kind in after or kind == "code")}
     keys = {"standard_errors": "HC3"} if bench.fitted.error_kind == "classical" else {}
     return Candidate(keys, ("spread",), base, frozenset(left), trial.bic - base.bic + 2 * math.log(base.fit.n))
 

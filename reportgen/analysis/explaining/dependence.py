@@ -19,6 +19,8 @@ from reportgen.formula.expression import columns_in
 from reportgen.regression.distributions import f_test, t_p_value
 from reportgen.result import causes as c
 
+_EVIDENCE_FOR_GROUPS = 0.025  # a miss spoils every p-value, while the remedy for a false alarm costs little
+_ENOUGH_DF = 20  # with fewer, the other checks raise false alarms enough
 _LEAST_WITHIN = 0.05  # correlations
 _LEAST_SERIAL = 0.2
 _FEWEST_GROUPS = 5  # fewer are the levels of an omitted predictor, unless the name says otherwise
@@ -101,7 +103,7 @@ def _within(trial: Trial, grouping: Grouping, tries: int) -> Seen | None:
     ratio = gain / df / max((trial.fit.rss - gain) / rest, 1e-300)
     correlation = (ratio - 1) / (ratio - 1 + n / count)
     p_value = f_test(ratio, df, rest).p_value * tries
-    is_clear = p_value < EVIDENCE and correlation >= _LEAST_WITHIN
+    is_clear = p_value < (_EVIDENCE_FOR_GROUPS if rest >= _ENOUGH_DF else EVIDENCE) and correlation >= _LEAST_WITHIN
     return Seen(c.GroupedRows(grouping.column, count, correlation), p_value) if is_clear else None
 
 

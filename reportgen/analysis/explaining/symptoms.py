@@ -127,13 +127,27 @@ def _bends(trial: Trial) -> tuple[list[Expression], Array, Array]:
 
 def evidence_needed(trial: Trial) -> float:
     """A log that fits decisively better is evidence itself, and a symptom then only has to say how it shows."""
+    is_decisive = trial.design.baselines and (_log_response_wins(trial) or _log_predictor_helps(trial))
+    return _HINT if is_decisive else EVIDENCE
+
+
+def _log_response_wins(trial: Trial) -> bool:
     y = trial.system.y
-    if not isinstance(trial.formula.response, Name) or y.min() <= 0 or not trial.design.baselines:
-        return EVIDENCE
+    if not isinstance(trial.formula.response, Name) or y.min() <= 0:
+        return False
     logs = np.log(y)
     rss = float(np.sum(trial.beyond(logs[:, None]) ** 2))
-    gain = trial.fit.n * math.log(trial.fit.rss / max(rss, 1e-300)) - 2 * logs.sum()
-    return _HINT if gain > _DECISIVE else EVIDENCE
+    return bool(trial.fit.n * math.log(trial.fit.rss / max(rss, 1e-300)) - 2 * logs.sum() > _DECISIVE)
+
+
+def _log_predictor_helps(trial: Trial) -> bool:
+    columns = (trial.values_of(variable) for variable in measured(trial) if isinstance(variable, Name))
+    # Over a narrow range a log is a parabola, which is tested anyway.
+    logs = [np.log(values) for values in columns if 0 < 3 * values.min() < values.max()]
+    if not logs:
+        return False
+    gain, df = float(_gains(trial, np.array(logs).T)[0].max()), trial.fit.df - 1
+    return f_test(gain / (1 - gain) * df, 1, df).p_value * len(logs) < EVIDENCE
 
 
 def bend(trial: Trial, evidence: float) -> Seen | None:
@@ -174,7 +188,8 @@ def spread(trial: Trial, has_bend: bool, evidence: float) -> Seen | None:
         ratio = float(spreads.max() / spreads.min()) if len(spreads) > 1 and spreads.min() > 0 else 1.0
         if ratio < _SPREAD_RATIO:
             continue
-        if (p_value := spread_trend(trial.fit, measures, along) * (len(variables) if name else 1)) < evidence:
+        p_value = spread_trend(trial.fit, measures, along) * (len(variables) if name else 1)
+        if p_value < evidence:
             return Seen(c.UnequalSpread(name, _shape(spreads), ratio, has_bend), p_value)
     return None
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
+from reportgen.analysis.checking.diagnosis import diagnosed, start_normality_test
 from reportgen.analysis.explaining.bench import Bench
 from reportgen.analysis.fitting.fitted import Fitted, fit_model
 from reportgen.analysis.fitting.singles import fit_singles
@@ -36,11 +37,12 @@ def analyse(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Result
     with threadpool_limits(1, user_api="blas"), in_background(source.checksum) as checksum:
         plan = make_plan(spec, source, runner, scratch)
         dataset, problems = plan.dataset, Problems()
-        fits, checks, models = [], [], []
+        fits, checks, normality, models = [], [], [], []
         for index, model_plan in enumerate(plan.models):
             with problems.at("models", index):
                 fits.append(fit_model(model_plan, dataset, model_plan.spec.confidence or spec.confidence, spec.seed))
                 checks.append(PendingCheck(fits[-1]))
+                normality.append(start_normality_test(fits[-1]))
         problems.raise_any()
         others = plan.other_columns()
         comparison = compare_models(fits, dataset)
@@ -48,7 +50,8 @@ def analyse(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Result
         for index, fitted in enumerate(fits):
             with problems.at("models", index):
                 in_full = len(fits) <= _MOST_FULL_MODELS or fitted.name in featured
-                model = finish(Bench(fitted, dataset, others), index + 1, spec, in_full, fitted is illustrated)
+                model = finish(fitted, index + 1, dataset, spec, in_full, fitted is illustrated)
+                model = diagnosed(Bench(fitted, dataset, others), model, normality[index])
                 models.append(with_labels(fitted, model))
         problems.raise_any()
         overview, singles = describe(plan), fit_singles(plan, fits)

@@ -5,10 +5,12 @@ import os
 import pickle
 import threading
 from contextlib import suppress
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import BinaryIO
 
 from reportgen.command.tuning import import_statsmodels_quickly, tune_process
+
+_PAUSE = 0.03  # seconds
 
 
 def serve() -> None:
@@ -19,9 +21,24 @@ def serve() -> None:
     threading.Thread(target=_receive, args=(requests, calls), daemon=True).start()
     import_statsmodels_quickly()
     gc.freeze()
+    with suppress(Empty):
+        while True:
+            _reply(calls.get(timeout=_PAUSE), replies)
+    _get_ready_to_draw()
     while True:
-        pickle.dump(_answer(calls.get()), replies)
-        replies.flush()
+        _reply(calls.get(), replies)
+
+
+def _get_ready_to_draw() -> None:
+    """The first pause comes while the command finishes its analysis, and pictures are what it asks for next."""
+    from reportgen.figures.gallery import load_matplotlib
+
+    load_matplotlib()
+
+
+def _reply(call: bytes, replies: BinaryIO) -> None:
+    pickle.dump(_answer(call), replies)
+    replies.flush()
 
 
 def _take_over(descriptor: int) -> int:

@@ -13,7 +13,7 @@ from reportgen.data.cells import PROOFS
 from reportgen.data.runs import FIRST_ROWS
 from reportgen.data.survey import Profile, Request, Surveyed, survey
 from reportgen.data.suspects import Suspects, find_suspects, labels_in
-from reportgen.data.table import Mark, Piece, as_strings, is_empty, text_bytes, to_numpy
+from reportgen.data.table import Mark, Piece, as_strings, is_empty, text_bytes, to_arrow, to_numpy
 from reportgen.formula.names import fold
 
 
@@ -59,8 +59,8 @@ class Surveyor:
         texts = {name: as_strings(columns[name]) for name in self.textual}
         named = {mark: rows_named(list(texts.values()), names) for mark, names in self.row_names.items() if names}
         if len(left_out):
-            columns = {name: cells.take(positions) for name, cells in columns.items()}
-            texts = {name: cells.take(positions) for name, cells in texts.items()}
+            columns = {name: cells.take(to_arrow(positions)) for name, cells in columns.items()}
+            texts = {name: cells.take(to_arrow(positions)) for name, cells in texts.items()}
         requests = dict.fromkeys(self.witnesses, Request()) | dict(self.requests)
         surveyed = {name: survey(columns[name], request, positions) for name, request in requests.items()}
         numbers = np.array([_numbers(surveyed[name], requests[name]) for name in self.witnesses], ndmin=2)

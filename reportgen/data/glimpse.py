@@ -11,7 +11,7 @@ from reportgen.data.column import Column
 from reportgen.data.column_types import decide
 from reportgen.data.loading import request_for
 from reportgen.data.survey import survey
-from reportgen.data.table import RawTable
+from reportgen.data.table import RawTable, to_arrow
 from reportgen.spec.schema import ColumnSpec
 
 MOST_ROWS = 50_000
@@ -42,7 +42,7 @@ def glimpse(table: RawTable, specs: Mapping[str, ColumnSpec], left_out: Array) -
         parts = [block.columns[name] for block in blocks]
         if len({part.type for part in parts}) > 1:
             parts = [part.cast(pa.string()) for part in parts]
-        cells = pa.concat_arrays(parts).take(positions)
+        cells = pa.concat_arrays(parts).take(to_arrow(positions))
         surveyed = survey(cells, request_for(specs[name]), positions)
         column = decide(name, surveyed.profile, specs[name], table, lambda mark: False)
         has_plain_numbers = column.is_category and surveyed.profile.counts["plain"]

@@ -84,6 +84,11 @@ def to_numpy(array: pa.Array) -> Array:
     return np.from_dlpack(array) if len(array) else np.empty(0, dtype=int)
 
 
+def to_arrow(positions: Array) -> pa.Array:
+    """Whole numbers as an Arrow array, again without importing pandas."""
+    return pa.Array.from_buffers(pa.int64(), len(positions), [None, pa.py_buffer(positions.astype(np.int64))])
+
+
 def as_strings(cells: pa.Array) -> pa.Array:
     """A column as text, with an empty cell for each null."""
     cells = cells.cast(pa.string())

@@ -9,10 +9,8 @@ from reportgen.arrays import Array
 from reportgen.regression.distributions import chi_squared_test, f_test, normal_quantiles
 from reportgen.regression.factor import System
 from reportgen.regression.fit import Fit
-from reportgen.regression.normality import MOST_FOR_SHAPIRO_WILK, shapiro_wilk
 from reportgen.regression.residuals import ResidualSums, RowMeasures, Totals
 from reportgen.result.estimates import Test
-from reportgen.tasks import Task
 
 _WHITE_WORK = 3e9  # rows times squared columns
 _MOST_WHITE_COLUMNS = 500
@@ -25,7 +23,6 @@ class Diagnostics:
 
     breusch_pagan: Test = Test()  # noqa: RUF009
     white: Test = Test()  # noqa: RUF009
-    shapiro_wilk: Test = Test()  # noqa: RUF009
     reset: Test = Test()  # noqa: RUF009
     durbin_watson: float = math.nan
     white_on_fitted: bool = False  # the short form, on the fitted values and their squares
@@ -33,18 +30,15 @@ class Diagnostics:
     excess_kurtosis: float = math.nan
 
 
-def diagnose(fit: Fit, sums: ResidualSums, kept: System, measures: RowMeasures, priority: Array) -> Diagnostics:
-    """A fit's diagnostics. `kept` are random rows, which `priority` ranks for a test that takes only so many."""
+def diagnose(fit: Fit, sums: ResidualSums, kept: System, measures: RowMeasures) -> Diagnostics:
+    """A fit's diagnostics. `kept` are random rows."""
     if fit.is_perfect:
         return Diagnostics()
-    residuals = measures.residuals / fit.sigma
     white, on_fitted = _white(fit, kept, measures)
     skewness, excess_kurtosis = shape_from_moments(sums.totals.moments / fit.n)
     return Diagnostics(
         breusch_pagan=_breusch_pagan(fit, sums.totals),
         white=white,
-        # As a task, since the command's helper has imported scipy.stats already, for statsmodels.
-        shapiro_wilk=Task(shapiro_wilk, residuals[np.argsort(priority)[:MOST_FOR_SHAPIRO_WILK]]).result,
         reset=_reset(fit, sums.totals),
         durbin_watson=sums.squared_steps / fit.rss,
         white_on_fitted=on_fitted,

@@ -14,18 +14,27 @@ from reportgen.analysis.explaining.symptoms import EVIDENCE, far_from_normal
 from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.analysis.preparing.selection import priority
 from reportgen.regression.diagnostics import Diagnostics, diagnose
-from reportgen.regression.normality import MOST_FOR_SHAPIRO_WILK
+from reportgen.regression.normality import MOST_FOR_SHAPIRO_WILK, shapiro_wilk
 from reportgen.result import findings as f
 from reportgen.result.causes import HeavyTails, LoneSupport
 from reportgen.result.checks import AllClear, Fault, ResidualTests, UnusualRow
+from reportgen.result.estimates import Test
 from reportgen.result.model import Model
+from reportgen.tasks import Task
 
 _MOST_INFLUENTIAL = 3
 _FEWEST_DF = 3
 _FEW_ROWS, _MANY_ROWS = 50, 5_000
 
 
-def diagnosed(bench: Bench, model: Model, seed: int) -> Model:
+def start_normality_test(fitted: Fitted) -> Task[Test]:
+    """Shapiro–Wilk on a random few thousand rows. It is a task, as the command's helper has scipy.stats loaded."""
+    random = fitted.at_random
+    order = np.argsort(priority(random.frame.rows, fitted.sample.seed))[:MOST_FOR_SHAPIRO_WILK]
+    return Task(shapiro_wilk, random.measures.residuals[order] / (fitted.fit.sigma or 1))
+
+
+def diagnosed(bench: Bench, model: Model, normality: Task[Test]) -> Model:
     """A perfect fit has no residuals to test."""
     fitted = bench.fitted
     fit, random = fitted.fit, fitted.at_random
@@ -38,13 +47,13 @@ def diagnosed(bench: Bench, model: Model, seed: int) -> Model:
             found += [*explain(bench), *_self_fitted(fitted)]
             found += filter(None, [overfitting(bench, model.fit.loo_rmse, model.fit.rmse)])
             found += fragility(model.survival, "spread" in present)
-        diagnostics = diagnose(fit, fitted.sums, random.system, random.measures, priority(random.frame.rows, seed))
+        diagnostics = diagnose(fit, fitted.sums, random.system, random.measures)
         if not (bench.is_whole or "tails" in present or bench.odd_among_all or fitted.scale.is_probability):
             # Gross errors may be too many to name, and yet too rare to be in the sample.
             shape = far_from_normal(diagnostics.skewness, diagnostics.excess_kurtosis, fit.df)
             found += [f.Finding(shape, "warning")] if shape else []
-        all_clear = _all_clear(fitted, diagnostics, present, found)
-        model = replace(model, residual_tests=_tests(bench, diagnostics), all_clear=all_clear)
+        tests = _tests(bench, diagnostics, normality.result)
+        model = replace(model, residual_tests=tests, all_clear=_all_clear(fitted, tests, present, found))
     return replace(model, findings=tuple(sorted(found, key=lambda finding: finding.rank)))
 
 
@@ -61,12 +70,12 @@ def _self_fitted(fitted: Fitted) -> Iterator[f.Finding]:
         yield f.Finding(f.SelfFitted(tuple(rows), len(fitted.sums.blind)), "note", tuple(rows))
 
 
-def _tests(bench: Bench, diagnostics: Diagnostics) -> ResidualTests:
+def _tests(bench: Bench, diagnostics: Diagnostics, normality: Test) -> ResidualTests:
     return ResidualTests(
         breusch_pagan=diagnostics.breusch_pagan,
         white=diagnostics.white,
         is_white_on_fitted=diagnostics.white_on_fitted,
-        shapiro_wilk=diagnostics.shapiro_wilk,
+        shapiro_wilk=normality,
         shapiro_wilk_rows=min(MOST_FOR_SHAPIRO_WILK, bench.fitted.sample.random),
         reset=diagnostics.reset,
         durbin_watson=diagnostics.durbin_watson,
@@ -76,7 +85,7 @@ def _tests(bench: Bench, diagnostics: Diagnostics) -> ResidualTests:
     )
 
 
-def _all_clear(fitted: Fitted, tests: Diagnostics, present: Symptoms, found: list[f.Finding]) -> AllClear:
+def _all_clear(fitted: Fitted, tests: ResidualTests, present: Symptoms, found: list[f.Finding]) -> AllClear:
     """Where a test rejects, or a symptom has another cause, "no sign" would contradict what the reader sees."""
     signs: dict[Fault, bool] = {
         "curvature": "bend" in present or tests.reset.p_value < EVIDENCE,

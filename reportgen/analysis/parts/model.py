@@ -5,9 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.analysis.checking.diagnosis import diagnosed
 from reportgen.analysis.checking.robustness import check_survival
-from reportgen.analysis.explaining.bench import Bench
 from reportgen.analysis.fitting.descent_run import run_descent
 from reportgen.analysis.fitting.fitted import Fitted
 from reportgen.analysis.fitting.validation import validate
@@ -16,6 +14,7 @@ from reportgen.analysis.parts.pictures import model_pictures
 from reportgen.analysis.parts.working import raw_columns, working
 from reportgen.analysis.questions.answers import answer
 from reportgen.analysis.questions.readings import read_model
+from reportgen.data.dataset import Dataset
 from reportgen.progress import announce
 from reportgen.regression.inference import Inference, anova, standardised, variance_inflation
 from reportgen.result.model import AnovaLine, Coefficient, FitStatistics, Model, ModelTests, Predictor, RowsUsed
@@ -25,9 +24,8 @@ from reportgen.spec.schema import Spec
 _LOSES_DIGITS = 1e7  # the condition number of the raw design
 
 
-def finish(bench: Bench, number: int, spec: Spec, in_full: bool, illustrated: bool) -> Model:
-    """Every part but the cross-check, which may still be running."""
-    fitted, dataset = bench.fitted, bench.dataset
+def finish(fitted: Fitted, number: int, dataset: Dataset, spec: Spec, in_full: bool, illustrated: bool) -> Model:
+    """Every part but the diagnosis and the cross-check."""
     design, census, selection = fitted.design, fitted.census, fitted.plan.selection
     answers = answer(fitted)
     announce(f"Diagnostics for {fitted.name}")
@@ -73,7 +71,7 @@ def finish(bench: Bench, number: int, spec: Spec, in_full: bool, illustrated: bo
     )
     if spec.validation:
         model = replace(model, validation=validate(fitted, dataset, spec.validation, spec.seed))
-    return diagnosed(bench, model, spec.seed)
+    return model
 
 
 def _predictor(fitted: Fitted, name: str) -> Predictor:

@@ -85,11 +85,12 @@ def _introduce(model: Model, context: Context) -> str:
 
 
 def _preferred(model: Model, context: Context) -> str:
-    won = next((one for one in context.result.comparison.preferences if one.choice == model.name), None)
+    won = [one for one in context.result.comparison.preferences if one.choice == model.name]
     if not won:
         return ""
-    rivals = [name for name in won.candidates if name != model.name]
-    among = when(len(won.candidates) < len(context.models), f" over {listed(rivals, 3)}")
+    beaten = {name for one in won for name in one.candidates} - {model.name}
+    rivals = [other.name for other in context.models if other.name in beaten]
+    among = when(len(rivals) + 1 < len(context.models), f" over {listed(rivals, 3)}")
     return f" and is the one to prefer{among}" + when(context.shows("comparison"), f" ({reference('comparison')})")
 
 

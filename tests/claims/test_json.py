@@ -47,7 +47,8 @@ def test_the_coefficients_and_the_fit(model):
 @each_model(lambda model: model.is_plain)
 def test_the_tests_of_terms(model):
     fit, got = model.fit, json_of(model)
-    assert_true(got["fit"], {"f_statistic": fit.classical_test.f, "f_p_value": fit.classical_test.p})
+    overall = fit.joint_test([name for name in fit.names if name != "Intercept"])
+    assert_true(got["fit"], {"f_statistic": overall.f, "f_p_value": overall.p})
     assert_true(got["anova"], [{"sum_of_squares": fit.sequential_squares(term)} for term in fit.terms])
     assert_true(got["tests"], [f_test(fit.joint_test(fit.names_in(*terms))) for terms in model.spec.get("tests", [])])
     if len(fit.terms) > 1:

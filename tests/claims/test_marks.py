@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from reportgen.figures import data_plots, descent_plots, residual_plots
 from reportgen.result.descent_record import Bowl, ClosingIn, Parabola
-from reportgen.result.pictures import Coverage, Series
+from reportgen.result.pictures import Coverage, ResidualPictures, Series
 from tests.claims import phrases
 from tests.claims.cases import these_cases
 from tests.claims.page import only
@@ -80,16 +80,21 @@ def test_loss_curves_have_a_line_at_the_least_loss_and_a_legend_if_there_are_sev
     assert bool(axes.get_legend()) == (count > 1)
 
 
+def residual_pictures(data, trend=None):
+    none = Series(np.empty(0), np.empty(0))
+    return ResidualPictures(data, trend, data, data, trend, data, none, (), 3, Coverage(len(data.x), 0, len(data.x)))
+
+
 def test_residuals_have_their_level_and_their_trend(axes):
     data, trend = Series(np.arange(3), np.array([1.0, -2, 1])), Series(np.arange(2), np.array([0.5, -0.5]))
-    residual_plots.against_fitted(axes, data, trend, 0.0, LABELS)
+    residual_plots.residuals(axes, residual_pictures(data, trend), LABELS, {})
     assert only(dashed(axes), "level")[1].tolist() == [0, 0]
     assert axes.lines[-1].get_ydata().tolist() == [0.5, -0.5]
 
 
 @pytest.mark.parametrize(("style", "distance"), [("--", 0.5), (":", 1)])
 def test_the_contours_of_cook_s_distance(axes, style, distance):
-    residual_plots.leverage(axes, Series(np.array([0.1, 0.4]), np.array([-1.0, 2])), 3, [], LABELS)
+    residual_plots.leverage(axes, residual_pictures(Series(np.array([0.1, 0.4]), np.array([-1.0, 2]))), LABELS, {})
     assert len(dashed(axes, style)) == 2
     for leverage, residual in dashed(axes, style):
         assert residual**2 * leverage / (1 - leverage) / 3 == pytest.approx(distance)

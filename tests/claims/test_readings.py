@@ -139,7 +139,8 @@ def test_the_typical_error(model):
 @each_model(lambda model: model.fit.has_intercept)
 def test_the_intercept_is_read_only_where_zero_lies_within_the_data(model):
     fit, text = model.fit, model.section.text
-    if ((fit.x.iloc[:, 1:].min() > 0) | (fit.x.iloc[:, 1:].max() < 0)).any():
+    bases = fit.x[[name for name in fit.names[1:] if not name.endswith("^2")]]
+    if ((bases.min() > 0) | (bases.max() < 0)).any():
         assert not phrases.INTERCEPT.is_in(text)
     else:
         said = phrases.INTERCEPT.one(text)

@@ -36,7 +36,7 @@ def test_a_new_entry_is_fitted_and_its_scripts_agree(term, values, run, tmp_path
     report = reportgen.report(FRAME, f"y ~ {term}")
     assert column(report.to_dict()["models"][0]) == pytest.approx(wanted)
     report.save(tmp_path / "DataFrame-rows.csv")
-    assert [estimate for estimate, _ in run(report, tmp_path)[0].values()] == pytest.approx(wanted)
+    assert [estimate for estimate, *_ in run(report, tmp_path)[0].values()] == pytest.approx(wanted)
 
 
 def test_refusals_know_a_new_entry():

@@ -36,11 +36,11 @@ def countries(rows=25):
 @pytest.fixture
 def find(monkeypatch):
     """Gives every model one finding, about the rows that a test chooses."""
-    finish = run.finish
+    diagnosed = run.diagnosed
 
     def about(*rows):
         found = (Finding(PerfectFit(), "note", rows),)
-        monkeypatch.setattr(run, "finish", lambda *given: replace(finish(*given), findings=found))
+        monkeypatch.setattr(run, "diagnosed", lambda *given: replace(diagnosed(*given), findings=found))
 
     return about
 

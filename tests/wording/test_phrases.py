@@ -158,4 +158,4 @@ def test_the_command_s_brief():
     assert lines[0] == "Model 1: y ~ x"
     assert lines[1].startswith(f"  57 rows (3 left out), R-squared {share:.3f}, agrees with statsmodels")
     assert lines[2] == "Model 2: bent ~ z"
-    assert lines[3].startswith("  60 rows, R-squared") and lines[4].startswith("  Look at: ")
+    assert lines[3].startswith("  60 rows, R-squared") and lines[4] == "  - Curvature. Try formula: bent ~ z + z^2"

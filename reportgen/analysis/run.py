@@ -6,7 +6,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from reportgen.analysis.checking.diagnosis import diagnosed, start_normality_test
+from reportgen.analysis.checking.diagnosis import diagnosed, start_normality_test, with_residual_tests
 from reportgen.analysis.explaining.bench import Bench
 from reportgen.analysis.fitting.fitted import Fitted, fit_model
 from reportgen.analysis.fitting.singles import fit_singles
@@ -45,18 +45,21 @@ def analyse(spec: Spec, source: Source, runner: Runner, scratch: Path) -> Result
                 normality.append(start_normality_test(fits[-1]))
         problems.raise_any()
         others = plan.other_columns()
+        benches = [Bench(fitted, dataset, others) for fitted in fits]
         comparison = compare_models(fits, dataset)
         featured, illustrated = _featured(fits, comparison), _simplest(fits)
         for index, fitted in enumerate(fits):
             with problems.at("models", index):
                 in_full = len(fits) <= _MOST_FULL_MODELS or fitted.name in featured
                 model = finish(fitted, index + 1, dataset, spec, in_full, fitted is illustrated)
-                model = diagnosed(Bench(fitted, dataset, others), model, normality[index])
+                model = diagnosed(benches[index], model)
                 models.append(with_labels(fitted, model))
         problems.raise_any()
         overview, singles = describe(plan), fit_singles(plan, fits)
         data, described = data_facts(plan, fits, overview.n, checksum.result()), description(overview)
         names, offer = shown_names(plan, models), offered_names(plan, models)
+        # Last come the steps that may wait for the helper.
+        models = list(map(with_residual_tests, benches, models, normality))
         checked = {model.name: _checked(model, check.result) for model, check in zip(models, checks, strict=True)}
     on_page_one = tuple(checked[name] for name in featured)
     return Result(spec, data, described, tuple(checked.values()), on_page_one, comparison, tuple(singles), names, offer)

@@ -34,27 +34,34 @@ def start_normality_test(fitted: Fitted) -> Task[Test]:
     return Task(shapiro_wilk, random.measures.residuals[order] / (fitted.fit.sigma or 1))
 
 
-def diagnosed(bench: Bench, model: Model, normality: Task[Test]) -> Model:
-    """A perfect fit has no residuals to test."""
+def diagnosed(bench: Bench, model: Model) -> Model:
+    """With its findings and its unusual rows. A perfect fit has no residuals to judge."""
     fitted = bench.fitted
-    fit, random = fitted.fit, fitted.at_random
     found = [*check_design(fitted, model), *(f.Finding(flip, "note") for flip in find_sign_flips(fitted))]
-    model = replace(model, unusual_rows=_unusual_rows(fitted))
-    if not fit.is_perfect:
-        present: Symptoms = {}
-        if fit.df >= _FEWEST_DF:
-            present = bench.present
-            found += [*explain(bench), *_self_fitted(fitted)]
-            found += filter(None, [overfitting(bench, model.fit.loo_rmse, model.fit.rmse)])
-            found += fragility(model.survival, "spread" in present)
-        diagnostics = diagnose(fit, fitted.sums, random.system, random.measures)
-        if not (bench.is_whole or "tails" in present or bench.odd_among_all or fitted.scale.is_probability):
-            # Gross errors may be too many to name, and yet too rare to be in the sample.
-            shape = far_from_normal(diagnostics.skewness, diagnostics.excess_kurtosis, fit.df)
-            found += [f.Finding(shape, "warning")] if shape else []
-        tests = _tests(bench, diagnostics, normality.result)
-        model = replace(model, residual_tests=tests, all_clear=_all_clear(fitted, tests, present, found))
-    return replace(model, findings=tuple(sorted(found, key=lambda finding: finding.rank)))
+    if not fitted.fit.is_perfect and fitted.fit.df >= _FEWEST_DF:
+        found += [*explain(bench), *_self_fitted(fitted)]
+        found += filter(None, [overfitting(bench, model.fit.loo_rmse, model.fit.rmse)])
+        found += fragility(model.survival, "spread" in bench.present)
+    return replace(model, unusual_rows=_unusual_rows(fitted), findings=_ranked(found))
+
+
+def with_residual_tests(bench: Bench, model: Model, normality: Task[Test]) -> Model:
+    """A diagnosed model with the named tests, and the faults of which nothing shows a sign."""
+    fitted, found = bench.fitted, list(model.findings)
+    if fitted.fit.is_perfect:
+        return model
+    diagnostics = diagnose(fitted.fit, fitted.sums, fitted.at_random.system, fitted.at_random.measures)
+    if not (bench.is_whole or "tails" in bench.present or bench.odd_among_all or fitted.scale.is_probability):
+        # Gross errors may be too many to name, and yet too rare to be in the sample.
+        shape = far_from_normal(diagnostics.skewness, diagnostics.excess_kurtosis, fitted.fit.df)
+        found += [f.Finding(shape, "warning")] if shape else []
+    tests = _tests(bench, diagnostics, normality.result)
+    all_clear = _all_clear(fitted, tests, bench.present, found)
+    return replace(model, residual_tests=tests, all_clear=all_clear, findings=_ranked(found))
+
+
+def _ranked(findings: list[f.Finding]) -> tuple[f.Finding, ...]:
+    return tuple(sorted(findings, key=lambda finding: finding.rank))
 
 
 def _self_fitted(fitted: Fitted) -> Iterator[f.Finding]:
